@@ -154,3 +154,10 @@ test('plan mode takes no input, suggest mode asks, and a missing browser is not 
   expect(stderr).toContain('There is no browser tool');
   expect(model.requests.at(-1).text).not.toContain('"browser"');
 });
+
+test('a file that nobody can be asked about is refused as a read, not as a connection', async ({ orca }) => {
+  const run = await orca.play([go(`file://${orca.userHome}/page.html`)], { mode: 'auto-edit' });
+  expect(run.code).toBe(3);
+  expect(run.stdout).toMatch(/A call to browser needs approval.*page\.html.* outside the workspace/);
+  expect(run.stdout + run.stderr).not.toContain('connection');
+});

@@ -178,7 +178,8 @@ export class Gate {
     for (let effects = first; ; ) {
       const verdict = this.#settle(effects);
       if (!('suggestions' in verdict)) return verdict;
-      const { callId, tool, action, mask = String } = question;
+      const { callId, tool, mask = String } = question;
+      const action = actionOf(question, effects);
       const { target = question.target, panel } = verdict;
       const reason = mask(verdict.reason);
       const { offersNoRules } = this.options;
@@ -222,4 +223,10 @@ export class Gate {
     this.#approvedCommands.clear();
     this.rules.forgetOnce();
   }
+}
+
+/** A tool that uses the network can also ask about something else, as a browser does about a file or a click. */
+function actionOf({ action }: GateRequest, effects: Effect[]): Approval['action'] {
+  if (action !== 'network' || effects.some(({ kind }) => kind === 'network')) return action;
+  return effects.some((effect) => 'changes' in effect && effect.changes) ? 'write' : 'read';
 }
