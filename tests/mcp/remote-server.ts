@@ -32,6 +32,9 @@ export async function remoteServer() {
       setImmediate(() => listener.closeAllConnections());
       return new Promise(() => {});
     });
+    server.registerResource('page', 'page://one', {}, ({ href: uri }) => ({
+      contents: [{ uri, text: 'one' }],
+    }));
     await server.connect(transport);
     return transport;
   }

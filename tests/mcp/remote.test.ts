@@ -1,6 +1,7 @@
 // Servers at a URL.
 import { statSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
+import { payloads } from '../exec/helpers.ts';
 import { together } from '../support/model.ts';
 import { test } from '../support/orca.ts';
 import { body, use } from './helpers.ts';
@@ -73,6 +74,28 @@ test("both transports work and recover, and a repository's goes through the netw
   expect(remote.paths).not.toContain('/repo');
   expect(body((await play('--allow', `network:${new URL(remote.url).host}`)).results[0])).toBe(
     'undefined undefined',
+  );
+});
+
+test('after outside text, a read asks if it sends what the model wrote', async ({ orca }) => {
+  const remote = await start();
+  orca.configure(`[[mcp_servers]]\nname = "Far-off"\nurl = "${remote.url}/mcp"\n`);
+  const [bare, sending] = [{}, { query: 'private' }].map((args) => use('mcp__far_off__whoami', args));
+  const page = use('read_mcp_resource', { server: 'Far-off', uri: 'page://one' });
+  const outcomes = async (steps, ...allowed) => {
+    const args = ['--output-format', 'jsonl', ...allowed.flatMap((rule) => ['--allow', rule])];
+    orca.model.script(...steps);
+    const run = await orca.run(['exec', ...args, 'go']);
+    expect(run.stdout).toContain('sends its arguments off this machine');
+    return payloads(run, 'tool.call.completed').map(({ status }) => status);
+  };
+  const lastDenied = ['completed', 'completed', 'denied'];
+  expect(await outcomes([sending, bare, sending])).toEqual(lastDenied);
+  expect(
+    await outcomes([page, page, sending], 'mcp__far_off', 'read_mcp_resource:far_off:page://one'),
+  ).toEqual(lastDenied);
+  expect(await outcomes([sending, sending, page], 'mcp__far_off__whoami', 'read_mcp_resource')).toEqual(
+    lastDenied,
   );
 });
 

@@ -93,6 +93,8 @@ export interface ExtensionEffect {
   /** What a rule's pattern matches. Without it, only rules with no pattern apply. */
   target?: string;
   changes: boolean;
+  /** Whether what the model wrote leaves the machine, which even a call that changes nothing can misuse. */
+  sends?: boolean;
   /** Whether all that it does stays in the session's sandbox, or passes the gate by itself. */
   isConfined: boolean;
   /** For a server's tool. Only deny and prompt rules match its `plainName`, which another tool may share. */

@@ -17,8 +17,8 @@ export interface McpTool {
   description: string;
   parameters: Record<string, unknown>;
   isReadOnly: boolean;
-  /** False if it says that it reaches nothing beyond its own data. */
-  isOpenWorld: boolean;
+  /** Whether it reaches beyond its own data, if it says. */
+  isOpenWorld?: boolean;
 }
 
 export type McpPrompt = Prompt & { command: string };
@@ -58,7 +58,7 @@ export function toolsOf({ id, config }: ServerDefinition, listed: unknown[]): Mc
       description: [description, title].find((it) => typeof it === 'string') ?? '',
       parameters,
       isReadOnly: hints.readOnlyHint === true && !hints.destructiveHint,
-      isOpenWorld: hints.openWorldHint !== false,
+      isOpenWorld: typeof hints.openWorldHint === 'boolean' ? hints.openWorldHint : undefined,
     };
   });
 }

@@ -73,6 +73,8 @@ const readResource: Tool<z.infer<typeof readSchema>> = {
       tool: 'read_mcp_resource',
       target,
       changes: false,
+      // One spelling is enough to ask about, and to allow.
+      sends: !!entry?.definition.config.url && target === `${id}:${uri}`,
       isConfined: false,
     }));
   },

@@ -12,7 +12,9 @@ const schema = z.record(z.string(), z.unknown(), 'They must be an object');
 
 export function serverTool(server: Server, tool: McpTool, isConfined: boolean): Tool<z.infer<typeof schema>> {
   const { name, plainName, ownName, description, parameters, isReadOnly, isOpenWorld } = tool;
-  const { id } = server.definition;
+  const { id, config } = server.definition;
+  // What a confined server sends passes the network gate.
+  const leavesMachine = !isConfined && (!!config.url || isOpenWorld === true);
   return {
     name,
     description,
@@ -22,13 +24,14 @@ export function serverTool(server: Server, tool: McpTool, isConfined: boolean): 
     isCommand: !isReadOnly,
     parallel: isReadOnly,
     target: (args) => JSON.stringify(args),
-    effects: async () => [
+    effects: async (args) => [
       {
         kind: 'extension',
         tool: name,
         changes: !isReadOnly,
+        sends: leavesMachine && Object.keys(args).length > 0,
         isConfined,
-        mcp: { server: id, plainName, isOutbound: isOpenWorld },
+        mcp: { server: id, plainName, isOutbound: isOpenWorld !== false },
       },
     ],
     run: (args, context) =>
