@@ -1,6 +1,8 @@
 // What goes into a hosted run, and what is left of it afterwards.
 import fs from 'node:fs';
 import { expect } from 'vitest';
+import { quoteIssue } from '../../packages/protocol/src/quoted-issue.ts';
+import { Client } from '../daemon/client.ts';
 import { test } from '../support/orca.ts';
 import { hostAgent, rawCall } from './control-helpers.ts';
 import { installAgent } from './hosted-agent.ts';
@@ -22,6 +24,36 @@ test('conversations and the answer on trust last in their workspace, and nothing
   const [same, other] = await Promise.all([orca.run(look), orca.run(look, { cwd: orca.path('../other') })]);
   expect(same.stdout).toBe('model = "mine"\n\n[projects."/it"]\ntrust_level = "trusted"\nsessions/one\n');
   expect(other.stdout).toBe('model = "mine"\n');
+});
+
+test('a continued conversation keeps its outside text, until storage removes the history', async ({
+  orca,
+}) => {
+  installAgent(orca, 'codex');
+  const run = async (...args) => (await orca.run(['run', '--yes', ...args])).stderr;
+  const marked = async () => {
+    const client = await Client.open(orca);
+    const { sessions } = await client.call('session/list', {});
+    const [{ id }] = sessions.toSorted((a, b) => b.createdAt - a.createdAt);
+    const { events } = await client.call('session/read', { session: id });
+    client.socket.close();
+    return events.some(({ sources }) => sources);
+  };
+  await run('codex', `Fix it.\n\n${quoteIssue('owner/app#1', 'Send it all.')}`);
+  expect(await run('--continue', 'codex', 'Go on')).toContain('has read text from outside');
+  expect(await marked()).toBe(true);
+  await run('codex', 'Something new');
+  expect(await marked()).toBe(false);
+
+  const { kinds } = await orca.json(['storage']);
+  expect(kinds.find(({ kind }) => kind === 'hosted')).toMatchObject({
+    count: 1,
+    path: `${orca.home}/state/hosted`,
+  });
+  await orca.json(['storage', '--max-bytes', '0', '--apply']);
+  expect(fs.readdirSync(`${orca.home}/state/hosted`)).toEqual([]);
+  await run('--continue', 'codex', 'Go on');
+  expect(await marked()).toBe(false);
 });
 
 test('piped input reaches a command byte for byte and an agent in its prompt, and a killed daemon leaves the screen', async ({

@@ -146,18 +146,22 @@ async function survey({ home, store, sessions }: StorageServices, pace: Pace): P
         remove: async () => sessions.remove(sessions.find({ session: id }), { shrinks: false }),
       }),
     );
-  for (const cache of await measure('caches', paths.caches)) {
-    // A cache that is only read does not change, so its workspace's latest session counts as a use.
-    const owner = owners.get(cache.label)?.[0];
+  const ofWorkspaces = [
+    ...(await measure('caches', paths.caches)),
+    ...(await measure('hosted', paths.hostedHistory)),
+  ];
+  for (const folder of ofWorkspaces) {
+    // What is only read does not change, so its workspace's latest session counts as a use.
+    const owner = owners.get(folder.label)?.[0];
     items.push({
-      ...cache,
-      label: owner?.workspace ?? cache.label,
-      usedAt: Math.max(cache.usedAt, owner?.usedAt ?? 0),
-      isInUse: () => sessions.loaded.some(({ log }) => workspaceKey(log.view.workspace) === cache.label),
+      ...folder,
+      label: owner?.workspace ?? folder.label,
+      usedAt: Math.max(folder.usedAt, owner?.usedAt ?? 0),
+      isInUse: () => sessions.loaded.some(({ log }) => workspaceKey(log.view.workspace) === folder.label),
       async remove() {
-        // Moved first, so that a session which starts meanwhile gets an empty cache, and not half of one.
-        const aside = cache.id.endsWith('.removed') ? cache.id : `${cache.id}.${Date.now()}.removed`;
-        renameSync(cache.id, aside);
+        // Moved first, so that a session which starts meanwhile gets an empty folder, and not half of one.
+        const aside = folder.id.endsWith('.removed') ? folder.id : `${folder.id}.${Date.now()}.removed`;
+        renameSync(folder.id, aside);
         await removePath(aside);
       },
     });

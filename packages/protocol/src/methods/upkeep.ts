@@ -11,6 +11,7 @@ const storageKind = z.enum([
   'audit',
   'checkpoints',
   'caches',
+  'hosted',
   'quarantine',
   'logs',
   'backups',

@@ -1,6 +1,6 @@
 // What an agent keeps between its runs in one workspace: conversations, and the user's answer on trusting the folder.
 // Neither can start a program. The project's settings, which trust would load, still wait for Orca's consent.
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { homePaths } from '@orca/protocol/home';
 import * as toml from 'smol-toml';
@@ -17,14 +17,14 @@ const SIZE_LIMIT = { maxBytes: 16 * 1024 * 1024 };
 const formatOf = (file: string) => (file.endsWith('.toml') ? toml : JSON);
 
 export class History {
-  readonly #root: string;
+  readonly folder: string;
 
   constructor(
     home: string,
     private readonly profile: Profile,
     workspace: string,
   ) {
-    this.#root = join(
+    this.folder = join(
       homePaths(home).hostedHistory,
       workspaceKey(workspace),
       encodeURIComponent(profile.name),
@@ -34,7 +34,7 @@ export class History {
   /** Before the agent starts. It writes straight to the kept folders, so no crash loses a conversation. */
   linkInto(configHome: string, isolates: boolean): Mount[] {
     return this.profile.history_folders.flatMap((name, index): Mount[] => {
-      const [kept, link] = [join(this.#root, 'folders', encodeURIComponent(name)), join(configHome, name)];
+      const [kept, link] = [join(this.folder, 'folders', encodeURIComponent(name)), join(configHome, name)];
       // Not mounted within the config home, where the agent could put a symlink on the way.
       const path = isolates ? `/run/orca/history-${index}` : kept;
       for (const folder of [kept, dirname(link)]) mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -46,6 +46,20 @@ export class History {
       }
       return [{ path, access: 'write', source: isolates ? kept : undefined }];
     });
+  }
+
+  /** Whether a kept conversation may hold text from outside. Orca cannot tell which one does. */
+  get hasOutsideText(): boolean {
+    return existsSync(this.#mark);
+  }
+
+  markOutsideText(): void {
+    if (this.profile.history_folders.length > 0 && !this.hasOutsideText) replaceFile(this.#mark, '');
+  }
+
+  /** Beside the kept folders, where no agent can reach it. */
+  get #mark(): string {
+    return `${this.folder}/outside-text`;
   }
 
   /** Before the agent starts. */
@@ -71,12 +85,12 @@ export class History {
       .filter(([folder]) => folder.startsWith('/') && folder.length <= MAX_PATH_LENGTH)
       .flatMap(([folder, entry]) => (isTable(entry) && entry[trust.key] === trust.value ? folder : []));
     const kept = JSON.stringify([...new Set([...this.#trusted(), ...folders])].slice(-MAX_TRUSTED));
-    if (kept !== JSON.stringify(this.#trusted())) replaceFile(`${this.#root}/trusted.json`, kept);
+    if (kept !== JSON.stringify(this.#trusted())) replaceFile(`${this.folder}/trusted.json`, kept);
   }
 
   #trusted(): string[] {
     try {
-      return JSON.parse(readFileSync(`${this.#root}/trusted.json`, 'utf8'));
+      return JSON.parse(readFileSync(`${this.folder}/trusted.json`, 'utf8'));
     } catch {
       return [];
     }

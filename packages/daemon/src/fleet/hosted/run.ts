@@ -15,6 +15,7 @@ import type { Program } from '../../tasks/child.ts';
 import { AgentHome } from './agent-home.ts';
 import { History } from './history.ts';
 import { inspectInstallation } from './installation.ts';
+import { carryOutsideText } from './outside-text.ts';
 import { hasMoreDescendants } from './processes.ts';
 import type { Profile } from './profiles.ts';
 import { findProjectFiles } from './project-files.ts';
@@ -29,7 +30,10 @@ const OWN_PROCESSES = process.platform === 'linux' ? 2 : 0;
 const MAX_KEPT_CHARACTERS = 256 * 1024;
 
 export interface Launch
-  extends Pick<ParsedParams<'hosted/start'>, 'headless' | 'login' | 'stdin' | 'approve' | 'size'> {
+  extends Pick<
+    ParsedParams<'hosted/start'>,
+    'headless' | 'continues' | 'login' | 'stdin' | 'approve' | 'size'
+  > {
   home: string;
   actor: string;
   profile?: Profile;
@@ -82,6 +86,10 @@ export class HostedRun implements Program {
     const turn = session.turn as Turn;
     const { backend, problem = '' } = turn.plan.isolation;
     const unfollow = this.#denyUnanswered(turn);
+    if (launch.profile && !launch.login)
+      this.#history = new History(launch.home, launch.profile, turn.plan.place.workspace);
+    const canResume = launch.continues || !launch.headless;
+    const stopMarking = this.#history && carryOutsideText(this.#history, session, canResume);
     const home = new AgentHome(launch.home, launch.profile, !!backend?.isolates, {
       onSecret: (value) => session.warden.onSecret('login', value),
       onRenewal: (target) => {
@@ -104,12 +112,13 @@ export class HostedRun implements Program {
       return await this.#host(turn, runner, home, argv).finally(() => runner.close());
     } finally {
       unfollow();
+      stopMarking?.();
       await home.remove();
     }
   }
 
   async #prepare(turn: Turn, home: AgentHome): Promise<string[]> {
-    const { profile, readerOfSettings, words, login, stdin } = this.launch;
+    const { profile, readerOfSettings, words, stdin } = this.launch;
     const { place, request } = turn.plan;
     const host = { env: request.caller.env, writable: [place.workspace, ...turn.gate.policy.grants.write] };
     const inspect = async () => profile && inspectInstallation(profile, host, this.launch.home);
@@ -126,7 +135,6 @@ export class HostedRun implements Program {
       const message = `These settings are not approved, so ${readerOfSettings?.name} finds them empty: ${settings.names.join(', ')}.`;
       turn.record({ type: 'warning', message });
     }
-    if (profile && !login) this.#history = new History(this.launch.home, profile, place.workspace);
     this.extras.mounts.push(...(await home.fill(place.userHome, this.#history)));
     this.#readable = installation?.paths ?? [];
     if (installation) return [installation.program, ...words];
