@@ -1,6 +1,8 @@
 // Commands that only show something.
+
 import type { ImageRef, SessionEvent } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
+import { gitSettings, INERT_GIT, withoutFilters } from '@orca/protocol/git';
 import { count, shortId } from '@orca/protocol/phrases';
 import { cost, tokens } from '../../print/format.ts';
 import type { Chat } from '../chat.ts';
@@ -104,28 +106,17 @@ async function preview({ link, ui }: Chat, images: ImageRef[]): Promise<void> {
   await previewImages(ui, await Promise.all(pictures));
 }
 
-/** Undefined outside a repository. It runs no program that a nested repository's config names. */
+/** Undefined outside a repository. It runs outside the sandbox, so it starts no hook or filter. */
 export async function uncommittedChanges(cwd: string): Promise<string[] | undefined> {
-  const git = (...args: string[]) =>
-    capture(
-      'git',
-      [
-        '-c',
-        'core.fsmonitor=',
-        '-c',
-        'core.quotePath=false',
-        '-c',
-        'safe.bareRepository=explicit',
-        '--no-optional-locks',
-        ...args,
-      ],
-      { cwd },
-    );
+  const settings = [...INERT_GIT, ...gitSettings(['core.quotePath=false', 'safe.bareRepository=explicit'])];
+  const git = (...args: string[]) => capture('git', [...settings, '--no-optional-locks', ...args], { cwd });
   const untracked = await git('ls-files', '--others', '--exclude-standard');
   if (untracked.code !== 0) return undefined;
   const base = (await git('rev-parse', '--verify', 'HEAD')).code === 0 ? 'HEAD' : '--cached';
+  const noFilters = await withoutFilters(async (args) => (await git(...args)).stdout.toString());
   const diff = (
     await git(
+      ...noFilters,
       'diff',
       base,
       '--no-color',

@@ -1,6 +1,7 @@
 // A git command that writes: it runs in a sandbox of its own, where `.git` is open, and is checked afterwards.
 
 import { resolve } from 'node:path';
+import { gitSettings } from '@orca/protocol/git';
 import { isInside } from '../../config/files.ts';
 import { readSmallFile } from '../git/layout.ts';
 import { ownBranchHint } from '../git/own-branch.ts';
@@ -76,7 +77,7 @@ export async function runGit(errand: Errand, services: GitServices): Promise<Exi
 }
 
 const argumentsOf = ({ settings, name, args }: GitCommand): string[] => [
-  ...settings.flatMap((setting) => ['-c', setting]),
+  ...gitSettings(settings),
   name,
   ...args,
 ];

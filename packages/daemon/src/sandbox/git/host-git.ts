@@ -1,5 +1,7 @@
 // git as the daemon runs it, with the caller's own config. It runs no program that a repository names.
+
 import { dirname, resolve } from 'node:path';
+import { INERT_GIT } from '@orca/protocol/git';
 import { isInside } from '../../config/files.ts';
 import {
   findProgram,
@@ -12,13 +14,6 @@ import {
 
 export type ConfigEntry = [key: string, value: string];
 
-const INERT = [
-  'core.fsmonitor=',
-  'core.hooksPath=/dev/null',
-  'submodule.recurse=false',
-  'gc.auto=0',
-  'maintenance.auto=false',
-];
 /** They would point git at another repository than the one that was judged. */
 const REDIRECTS = /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|CONFIG)$/;
 
@@ -36,11 +31,10 @@ export class HostGit {
   }
 
   run(args: string[], options: Partial<RunOptions> = {}) {
-    const settings = INERT.flatMap((setting) => ['-c', setting]);
-    return runOnHost([this.program, ...settings, ...args], { env: this.env, cwd: this.cwd, ...options });
+    return runOnHost([this.program, ...INERT_GIT, ...args], { env: this.env, cwd: this.cwd, ...options });
   }
 
-  /** The output of a command that only reads, or nothing if it failed. */
+  /** The output of a command that only reads, or nothing if it failed. It sees the config and hooks as they are. */
   async ask(...args: string[]): Promise<string> {
     const { code, stdout } = await runOnHost([this.program, '-c', 'core.fsmonitor=', ...args], {
       env: this.env,

@@ -1,9 +1,11 @@
 // git where it reads or writes a work tree. There it may start a filter or a merge driver, which an agent could have
 // written, so it runs in a sandbox with no network, and on a copy of the index.
+
 import { existsSync } from 'node:fs';
 import { cp, lstat, rename, rm, writeFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import { OrcaError, systemCode } from '@orca/protocol/errors';
+import { gitSettings, INERT_GIT } from '@orca/protocol/git';
 import type { Backend } from '../../sandbox/backends/backend.ts';
 import { HostGit } from '../../sandbox/git/host-git.ts';
 import { readSmallFile } from '../../sandbox/git/layout.ts';
@@ -17,13 +19,7 @@ import { policyFor } from '../../sandbox/view/guards.ts';
 import { cover, reveal } from '../../sandbox/view/reveal.ts';
 import { type Checkout, outputOf, PATIENCE_MS, type Repository } from './repository.ts';
 
-const SETTINGS = [
-  'core.hooksPath=/dev/null',
-  'core.fsmonitor=',
-  'core.splitIndex=false',
-  'submodule.recurse=false',
-  'checkout.workers=0',
-].flatMap((setting) => ['-c', setting]);
+const SETTINGS = [...INERT_GIT, ...gitSettings(['core.splitIndex=false', 'checkout.workers=0'])];
 const LOCK_PATIENCE_MS = 2000;
 const LOCK_TEXT = 'Orca is updating this checkout.\n';
 

@@ -1,13 +1,11 @@
 import { OrcaError } from '@orca/protocol/errors';
+import { gitSettings, INERT_GIT, withoutFilters } from '@orca/protocol/git';
 import type { Listing, Requests } from '../../wire.ts';
 import type { Call } from '../call.ts';
 import { runHelper, TIME_LIMIT_SECONDS } from './program.ts';
 
 const MAX_LENGTH = 20_000;
-
-/** A repository's config can name programs, which a tool that only reads must not run. */
-const NO_PROGRAMS = ['core.fsmonitor=', 'core.hooksPath=/dev/null'];
-const PLAIN_OUTPUT = ['color.status=false', 'core.quotePath=false', 'status.relativePaths=true'];
+const PLAIN_OUTPUT = gitSettings(['color.status=false', 'core.quotePath=false', 'status.relativePaths=true']);
 
 export async function gitStatus({ cwd }: Requests['gitStatus'], { host, signal }: Call): Promise<Listing> {
   // A partial clone would otherwise fetch what it lacks, through a helper that its config names.
@@ -24,11 +22,7 @@ export async function gitStatus({ cwd }: Requests['gitStatus'], { host, signal }
     return text;
   };
 
-  const filters = await git(['config', '--null', '--name-only', '--get-regexp', '^filter\\.']);
-  if (filters.length > MAX_LENGTH || /[=\ufffd]/.test(filters))
-    throw new OrcaError("This repository's git filters cannot be turned off. Run git status with bash.");
-  const noFilters = filters.split('\0').flatMap((key) => (key ? `${key}=` : []));
-  const settings = [...NO_PROGRAMS, ...noFilters, ...PLAIN_OUTPUT].flatMap((setting) => ['-c', setting]);
+  const settings = [...INERT_GIT, ...(await withoutFilters(git, MAX_LENGTH)), ...PLAIN_OUTPUT];
   // Looking inside a submodule would run git under that repository's own config.
   const status = await git([...settings, 'status', '--short', '--branch', '--ignore-submodules=dirty']);
 
