@@ -216,6 +216,17 @@ models.a.pricing = { input_cache_hit = 0, input_cache_miss = 0, output = 0 }\n${
     expect(lines.sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
   });
 
+  test.each(['hosted.max_processes = 1', 'terminal_notifications = false'])(
+    'is told that %s is ignored',
+    async (line) => {
+      write(projectConfig, line);
+      const { warnings } = await load({ overrides: { trust: true } });
+      expect(warnings).toEqual([
+        `${projectConfig}:1: ignored, since a project cannot set ${/\w+/.exec(line)}.`,
+      ]);
+    },
+  );
+
   test("whose .orca is Orca's home has no project file", async () => {
     write(config, `mode = "plan"\n${rule('deny')}`);
     const settings = await load({ workspace: root, overrides: { trust: true } });

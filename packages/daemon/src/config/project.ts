@@ -2,13 +2,15 @@
 import { join } from 'node:path';
 import { checkConfig, rulesFor } from './config-file.ts';
 import { canonicalPath, userFiles } from './files.ts';
-import type { Config } from './schema.ts';
+import { type Config, isSetting } from './schema.ts';
 import type { SourcedRule } from './settings.ts';
 import { type KeyPath, keyName, locator, readToml, type TomlFile } from './toml-file.ts';
 
-const USER_ONLY = `api_key base_url mode sandbox providers projects budget pricing tools permission_profiles
-  web diagnostics mcp_servers hooks external_tools subagents workflows enableWorkflows disableWorkflows
-  issues jobs control computer_use browser vision_model notify_command`.split(/\s+/);
+const PROJECT_KEYS = ['model', 'reasoning_effort', 'model_runtime', 'models', 'permissions'];
+
+/** A key that is no setting is left for the check, which names the one that was meant. */
+const isUserOnly = (key: string): boolean =>
+  !PROJECT_KEYS.includes(key) && (isSetting(key) || key === 'permission_profiles');
 
 export interface ProjectConfig {
   config: Pick<Config, 'model' | 'reasoning_effort' | 'model_runtime' | 'models'>;
@@ -30,8 +32,9 @@ export async function loadProject(
 ): Promise<ProjectConfig | undefined> {
   const file = readProjectFile(place.home, place.workspace);
   if (!file) return undefined;
-  const dropped: KeyPath[] = USER_ONLY.filter((key) => key in file.data).map((key) => [key]);
-  const data = Object.fromEntries(Object.entries(file.data).filter(([key]) => !USER_ONLY.includes(key)));
+  const userOnly = Object.keys(file.data).filter(isUserOnly);
+  const dropped: KeyPath[] = userOnly.map((key) => [key]);
+  const data = Object.fromEntries(Object.entries(file.data).filter(([key]) => !userOnly.includes(key)));
   const config = await checkConfig({ ...file, data }, place.home);
 
   for (const [name, model] of Object.entries(config.models ?? {})) {

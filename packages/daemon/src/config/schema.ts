@@ -72,62 +72,64 @@ const model = () =>
     pricing: is.table({ input_cache_hit: is.price(), input_cache_miss: is.price(), output: is.price() }),
   });
 
-/** Built on first use, so a daemon that never meets a config file does not pay for it. */
-export const Config = z.lazy(() =>
-  is.optionalKeys({
-    model: is.text().trim(),
-    mode: is.mode(),
-    sandbox: is.sandbox(),
-    terminal_notifications: is.flag(),
-    api_key: is.text().trim(),
-    base_url: is.url(),
-    reasoning_effort: is.reasoningEffort(),
-    providers: is.named(provider()),
-    models: is.named(model()),
-    model_runtime: is.optionalKeys({
-      context_window: is.wholeNumber(1),
-      auto_compact_token_limit: is.wholeNumber(1),
-      stall_timeout_ms: is.wholeNumber(1),
-      keep_alive_timeout_ms: is.wholeNumber(1),
-      ...anyValue(UNUSED.model_runtime),
-    }),
-    budget: is.optionalKeys({
-      max_turns: is.limit(),
-      max_tool_calls: is.limit(),
-      max_cost_usd_micros: is.limit(),
-      max_wall_time_ms: is.limit(),
-      max_repairs: is.wholeNumber(0),
-    }),
-    notify_command: is.text().trim(),
-    vision_model: is.text().trim(),
-    computer_use: is.optionalKeys({
-      desktop: is.choice([...DESKTOPS]),
-      foreground_fallback: is.flag(),
-      timeout_ms: is.wholeNumber(1000),
-    }),
-    hooks: is.list(hookTable()),
-    external_tools: is.list(externalToolTable()),
-    web: webTable(),
-    browser: browserTable(),
-    control: controlTable(),
-    issues: issuesTable(),
-    subagents: subagentsTable(),
-    workflows: workflowsTable(),
-    hosted: z.lazy(hostedTable),
-    jobs: jobsTable(),
-    enableWorkflows: is.flag(),
-    disableWorkflows: is.flag(),
-    mcp_servers: z.lazy(mcpServersList),
-    diagnostics: diagnosticsTable(),
-    pricing: is.optionalKeys({ refresh: is.flag() }),
-    tools: is.optionalKeys({
-      max_read_parallel: is.wholeNumber(0),
-      shell_timeout_secs: is.wholeNumber(0),
-      ...anyValue(UNUSED.tools),
-    }),
-    permissions: rules(),
-    projects: is.named(rules()),
-    ...anyValue(UNUSED.top),
+const settings = () => ({
+  model: is.text().trim(),
+  mode: is.mode(),
+  sandbox: is.sandbox(),
+  terminal_notifications: is.flag(),
+  api_key: is.text().trim(),
+  base_url: is.url(),
+  reasoning_effort: is.reasoningEffort(),
+  providers: is.named(provider()),
+  models: is.named(model()),
+  model_runtime: is.optionalKeys({
+    context_window: is.wholeNumber(1),
+    auto_compact_token_limit: is.wholeNumber(1),
+    stall_timeout_ms: is.wholeNumber(1),
+    keep_alive_timeout_ms: is.wholeNumber(1),
+    ...anyValue(UNUSED.model_runtime),
   }),
-);
+  budget: is.optionalKeys({
+    max_turns: is.limit(),
+    max_tool_calls: is.limit(),
+    max_cost_usd_micros: is.limit(),
+    max_wall_time_ms: is.limit(),
+    max_repairs: is.wholeNumber(0),
+  }),
+  notify_command: is.text().trim(),
+  vision_model: is.text().trim(),
+  computer_use: is.optionalKeys({
+    desktop: is.choice([...DESKTOPS]),
+    foreground_fallback: is.flag(),
+    timeout_ms: is.wholeNumber(1000),
+  }),
+  hooks: is.list(hookTable()),
+  external_tools: is.list(externalToolTable()),
+  web: webTable(),
+  browser: browserTable(),
+  control: controlTable(),
+  issues: issuesTable(),
+  subagents: subagentsTable(),
+  workflows: workflowsTable(),
+  hosted: z.lazy(hostedTable),
+  jobs: jobsTable(),
+  enableWorkflows: is.flag(),
+  disableWorkflows: is.flag(),
+  mcp_servers: z.lazy(mcpServersList),
+  diagnostics: diagnosticsTable(),
+  pricing: is.optionalKeys({ refresh: is.flag() }),
+  tools: is.optionalKeys({
+    max_read_parallel: is.wholeNumber(0),
+    shell_timeout_secs: is.wholeNumber(0),
+    ...anyValue(UNUSED.tools),
+  }),
+  permissions: rules(),
+  projects: is.named(rules()),
+});
+
+/** Whether a top-level key has an effect. */
+export const isSetting = (key: string): boolean => Object.hasOwn(settings(), key);
+
+/** Built on first use, so a daemon that never meets a config file does not pay for it. */
+export const Config = z.lazy(() => is.optionalKeys({ ...settings(), ...anyValue(UNUSED.top) }));
 export type Config = z.infer<typeof Config>;
