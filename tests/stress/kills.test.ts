@@ -1,4 +1,5 @@
 // Kills one of Orca's own processes at a random moment, again and again, while several kinds of work run.
+import fs from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished } from 'vitest';
@@ -6,7 +7,7 @@ import { Client } from '../daemon/client.ts';
 import { Desktop } from '../support/desktop.ts';
 import { bash, call, say } from '../support/model.ts';
 import { test } from '../support/orca.ts';
-import { ended } from '../support/process.ts';
+import { ended, isAlive } from '../support/process.ts';
 import {
   answerAll,
   bugsOf,
@@ -23,8 +24,8 @@ import {
   untilNone,
 } from './helpers.ts';
 
-const [SERIES, KILLS] = sized([1, 3], [10, 20]);
-const VICTIMS = ['daemon', 'runner', 'client', ...(isFull ? ['driver'] : [])];
+const [SERIES, KILLS] = sized([1, 4], [10, 25]);
+const VICTIMS = ['daemon', 'runner', 'client', 'both', ...(isFull ? ['driver'] : [])];
 const LONGEST_WAIT_MS = 1000;
 
 /** The hook leaves a child, which only the end of its whole tree removes. */
@@ -69,10 +70,24 @@ function worker(random, faults) {
 
 /** Only the daemon of this test, what descends from it, and the clients that the test started. */
 function candidates(victim, daemon, clients) {
-  if (victim === 'daemon') return [daemon];
+  if (victim === 'daemon' || victim === 'both') return [daemon];
   if (victim === 'client')
     return clients.filter(({ child }) => child.exitCode === null).map(({ child }) => child.pid);
   return descendantsOf(daemon).filter((pid) => readProc(pid, 'cmdline').includes(`${victim}.cjs`));
+}
+
+/** All are suspended first, so that none can clean up after another. */
+async function killWithRunners(daemon) {
+  process.kill(daemon, 'SIGSTOP');
+  const pids = [...candidates('runner', daemon), daemon];
+  for (const signal of ['SIGSTOP', 'SIGKILL'])
+    for (const pid of pids)
+      try {
+        process.kill(pid, signal);
+      } catch {
+        // It has gone with its sandbox.
+      }
+  await Promise.all(pids.map((pid) => ended(pid)));
 }
 
 async function checkStore(orca) {
@@ -175,15 +190,18 @@ test.for(times(SERIES, (at) => at + 1))(
       });
       const pid = random.pick(pids);
       const what = `round ${round}, ${victim}: ${readProc(pid, 'cmdline').slice(0, 150)}`;
-      process.kill(pid, 'SIGKILL');
+      if (victim === 'both') await killWithRunners(daemon);
+      else process.kill(pid, 'SIGKILL');
       await ended(pid);
+      const lostDaemon = pid === daemon;
       agent.finishes = true;
 
       for (const { code, signal, stderr } of await Promise.all(clients.map(({ done }) => done))) {
-        if (victim === 'daemon') expect(stderr, what).not.toMatch(/\n\s+at /);
+        if (lostDaemon) expect(stderr, what).not.toMatch(/\n\s+at /);
         else if (!signal) expect(code, `${what}\n${stderr}`).toBe(0);
       }
       await hosted;
+      if (victim === 'both') await orca.json(['daemon', 'start']);
       const client = await Client.open(orca).catch(() => undefined);
       if (client) {
         const { sessions: all } = await client.call('session/list', {});
@@ -194,7 +212,7 @@ test.for(times(SERIES, (at) => at + 1))(
       const left = await untilNone(() => strays(orca));
       for (const it of left) process.kill(Number.parseInt(it, 10), 'SIGKILL');
       expect(left, what).toEqual([]);
-      if (victim === 'daemon') await finishAll();
+      if (lostDaemon) await finishAll();
     }
     await finishAll();
     const commands = await checkStore(orca);
@@ -202,3 +220,25 @@ test.for(times(SERIES, (at) => at + 1))(
     report(`${KILLS} kills among ${commands} commands`);
   },
 );
+
+test('the next daemon ends what a runner that died with the last one left, and nothing else', async ({
+  orca,
+  model,
+}) => {
+  const command = 'setsid sleep 300 & env -i sleep 300 & echo > started; wait';
+  model.script(bash(command));
+  const run = orca.start(['exec', '--mode', 'full-auto', 'go']);
+  await untilNone(() => (orca.exists('started') ? [] : ['started']));
+  const other = orca.spawn('sleep', ['300'], { env: { ORCA_TASK_ID: 'another.cmd_1' } }).child.pid;
+  const left = () => strays(orca).filter((it) => Number.parseInt(it, 10) !== other);
+  await killWithRunners(orca.address().pid);
+  await run.done;
+  expect(left()).toHaveLength(3);
+
+  await orca.json(['daemon', 'start']);
+  const survivors = await untilNone(left);
+  for (const it of survivors) process.kill(Number.parseInt(it, 10), 'SIGKILL');
+  expect([survivors, isAlive(other)]).toEqual([[], true]);
+  await orca.play([bash('true')]);
+  expect(await untilNone(() => fs.readdirSync(`${orca.home}/run/marks`))).toEqual([]);
+});

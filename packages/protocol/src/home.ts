@@ -30,6 +30,7 @@ export const homePaths = (home: string) => ({
   runner: `${home}/run/runner/runner.cjs`,
   lock: `${home}/run/daemon.lock`,
   sandboxes: `${home}/run/sandboxes`,
+  marks: `${home}/run/marks`,
   state: `${home}/state`,
   database: `${home}/state/sessions.sqlite3`,
   log: `${home}/state/daemon.log`,

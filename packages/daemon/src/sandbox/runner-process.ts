@@ -3,6 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { PassThrough, type Readable } from 'node:stream';
 import { messageOf, OrcaError } from '@orca/protocol/errors';
 import { readLines } from './lines.ts';
+import type { Mark } from './marks.ts';
+import { TASK_VARIABLE } from './runner/commands/process-tree.ts';
 import {
   FromRunner,
   type Operation,
@@ -59,8 +61,6 @@ export class Runner {
   setUpFor?: object;
   /** The task id of each that is open. */
   readonly programs = new Set<string>();
-  /** The task ids of commands that it leaves running, which an observer adds when it exits. */
-  readonly orphans: string[] = [];
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #calls = new Map<number, Call>();
   readonly #exited: Promise<void>;
@@ -69,13 +69,19 @@ export class Runner {
   #ending?: OrcaError;
 
   constructor(
-    private readonly command: string[],
+    command: string[],
     readonly isConfined: boolean,
     private readonly observer: RunnerObserver,
+    /** A sandbox needs none, since it takes its processes with it. */
+    mark?: Mark,
   ) {
     const [file = '', ...args] = command;
     // It inherits nothing, and has its own session so that, unconfined, it outlives the daemon to clean up.
-    const child = spawn(file, args, { cwd: '/', env: {}, detached: true });
+    const child = spawn(file, args, {
+      cwd: '/',
+      env: mark ? { [TASK_VARIABLE]: mark.text } : {},
+      detached: true,
+    });
     this.#child = child;
     let stderr = '';
     child.on('error', (error) => this.kill(error.message));
@@ -102,7 +108,9 @@ export class Runner {
         this.#ending = error;
         for (const call of this.#calls.values()) call.reject(error);
         observer.onExit(this);
-        void this.#sweep([...this.orphans, ...this.programs]).then(resolve);
+        if (mark && code !== 0) return resolve(sweep(command, [mark]));
+        mark?.remove();
+        resolve();
       });
     });
   }
@@ -206,14 +214,6 @@ export class Runner {
     this.#child.kill('SIGKILL');
   }
 
-  /** A sandbox takes its processes with it. Any other runner leaves them behind, so a new one ends them. */
-  async #sweep(taskIds: string[]): Promise<void> {
-    if (taskIds.length === 0 || this.isConfined) return;
-    const sweeper = new Runner(this.command, false, { onTaskEnded() {}, onListening() {}, onExit() {} });
-    await sweeper.call('sweep', { taskIds }).catch(() => {});
-    await sweeper.close();
-  }
-
   #killUnlessDone(): NodeJS.Timeout {
     return setTimeout(() => this.kill('it stopped answering'), PATIENCE_MS);
   }
@@ -237,4 +237,17 @@ export class Runner {
     else if (message.type === 'error') this.#calls.get(message.id)?.reject(new OrcaError(message.message));
     else this.#calls.get(message.id)?.onOutput(message.text);
   }
+}
+
+/** Has a new runner end what dead ones have left behind. Never rejects. */
+export async function sweep(command: string[], marks: Mark[]): Promise<void> {
+  if (marks.length === 0) return;
+  const sweeper = new Runner(command, false, { onTaskEnded() {}, onListening() {}, onExit() {} });
+  try {
+    await sweeper.call('sweep', { marks: marks.map(({ text }) => text) });
+    for (const mark of marks) mark.remove();
+  } catch {
+    // The marks stay for the next daemon.
+  }
+  await sweeper.close();
 }

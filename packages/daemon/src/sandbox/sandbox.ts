@@ -6,6 +6,7 @@ import type { Backend } from './backends/backend.ts';
 import type { Binaries } from './binaries.ts';
 import { Enclosure } from './enclosure.ts';
 import { commandEnvironment, withControl } from './environment.ts';
+import { Mark } from './marks.ts';
 import { accessTo, compare, permits, type SandboxPolicy } from './policy.ts';
 import { isInPrivateTmp } from './private-tmp.ts';
 import { Runner, type RunnerObserver } from './runner-process.ts';
@@ -285,16 +286,16 @@ export class Sandbox {
   }
 
   #start(command: string[], isConfined: boolean): Runner {
-    const runner: Runner = new Runner(command, isConfined, {
+    const own: RunnerObserver = {
       onTaskEnded: (...ending) => {
         for (const observer of this.observers) observer.onTaskEnded(...ending);
       },
       onListening: (ports) => {
         const { reservedPort, readOnly, grants } = this.spec;
-        const own = ports.filter(
+        const opened = ports.filter(
           (port) => port !== reservedPort && port !== PROXY_PORT && !grants.ports.includes(port),
         );
-        if (isConfined && !readOnly) this.#enclosure?.ports.update(runner, own);
+        if (isConfined && !readOnly) this.#enclosure?.ports.update(runner, opened);
       },
       onExit: () => {
         this.#confined.delete(runner);
@@ -302,7 +303,13 @@ export class Sandbox {
         this.#enclosure?.ports.update(runner, []);
         for (const observer of this.observers) observer.onExit(runner);
       },
-    });
+    };
+    const runner = new Runner(
+      command,
+      isConfined,
+      own,
+      isConfined ? undefined : Mark.create(this.shared.home),
+    );
     return runner;
   }
 }

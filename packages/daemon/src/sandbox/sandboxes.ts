@@ -5,6 +5,8 @@ import { homePaths } from '@orca/protocol/home';
 import { isInside } from '../config/files.ts';
 import { Prober } from './backends/probe.ts';
 import { type Binaries, findBinaries } from './binaries.ts';
+import { Mark } from './marks.ts';
+import { sweep } from './runner-process.ts';
 import { type FileRules, GuardedFiles } from './view/guarded-files.ts';
 
 const MAX_WATCHED_FOLDERS = 256;
@@ -49,11 +51,14 @@ export class Sandboxes {
     this.binaries = findBinaries(installRoot);
   }
 
-  /** Clears away the temporary files of a daemon that died. */
+  /** Clears away the temporary files and the processes of a daemon that died. */
   sweep(): Promise<unknown> {
-    const folder = homePaths(this.home).sandboxes;
+    const { sandboxes: folder, runner } = homePaths(this.home);
     const names = existsSync(folder) ? readdirSync(folder) : [];
-    return Promise.allSettled(names.map((name) => rm(`${folder}/${name}`, { recursive: true, force: true })));
+    return Promise.allSettled([
+      sweep([process.execPath, runner], Mark.leftIn(this.home)),
+      ...names.map((name) => rm(`${folder}/${name}`, { recursive: true, force: true })),
+    ]);
   }
 
   guardedFiles(root: string, { hidden, readOnly }: FileRules, userHome: string | undefined): GuardedFiles {

@@ -104,7 +104,7 @@ export interface Requests {
   /** Sends its body ahead, in parts that are too small to hold up the daemon. */
   pagePart: { id: string; base64: string };
   /** Ends what is left of the commands and programs of a runner that died. */
-  sweep: { taskIds: string[] };
+  sweep: { marks: string[] };
   /** Runs the private desktop's driver. Its lines are the output, and cancelling kills it. */
   driver: null;
   /** Its stdout is the output, and cancelling stops it. `env` is added to what commands get. */

@@ -68,7 +68,7 @@ export class Tasks {
           of(runner).find(({ id }) => id === taskId),
           progress,
         ),
-      onExit: (runner) => this.#abandon(of(runner), runner),
+      onExit: (runner) => this.#abandon(of(runner)),
       hasTasks: (runner) => of(runner).length > 0,
     });
   }
@@ -286,8 +286,7 @@ export class Tasks {
     this.#endings.emit('end');
   }
 
-  #abandon(orphans: CommandTask[], runner: Runner): void {
+  #abandon(orphans: CommandTask[]): void {
     for (const task of orphans) this.#update(task, { running: false, exitCode: null, cause: 'stopped' });
-    runner.orphans.push(...orphans.map(({ id }) => id));
   }
 }

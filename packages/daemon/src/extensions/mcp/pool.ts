@@ -1,6 +1,7 @@
 // The daemon's running MCP servers. One lives for as long as a session holds it.
 import { homePaths } from '@orca/protocol/home';
-import { type Program, Runner } from '../../sandbox/runner-process.ts';
+import { Mark } from '../../sandbox/marks.ts';
+import { type Program, Runner, type RunnerObserver } from '../../sandbox/runner-process.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
 import type { StdioLaunch } from './launch.ts';
 import { Logins } from './logins.ts';
@@ -52,11 +53,12 @@ export class McpPool {
 
   #startRunner(umask: number | undefined): Runner {
     const { home, binaries } = this.sandboxes;
-    const runner: Runner = new Runner([process.execPath, homePaths(home).runner], false, {
+    const observer: RunnerObserver = {
       onTaskEnded() {},
       onListening() {},
       onExit: () => this.#runners.get(umask) === runner && this.#runners.delete(umask),
-    });
+    };
+    const runner = new Runner([process.execPath, homePaths(home).runner], false, observer, Mark.create(home));
     runner.setUp({ workspace: '/', env: {}, binaries, umask });
     this.#runners.set(umask, runner);
     return runner;

@@ -5,7 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { OrcaError, systemCode } from '@orca/protocol/errors';
 import type { Requests, Results } from '../wire.ts';
 import type { Call } from './call.ts';
-import { exitCodeOf, ProcessTree, TASK_VARIABLE } from './commands/process-tree.ts';
+import { exitCodeOf, ProcessTree, taskVariable } from './commands/process-tree.ts';
 import { uniqueName } from './host.ts';
 
 const MAX_STDERR = 8000;
@@ -19,7 +19,7 @@ export async function runProgram(
   signal.throwIfAborted();
   const child = spawn(file, args, {
     cwd,
-    env: { ...host.env, ...env, PWD: cwd, [TASK_VARIABLE]: id },
+    env: { ...host.env, ...env, PWD: cwd, ...taskVariable(id) },
     detached: true,
   });
   await once(child, 'spawn').catch((error) => {

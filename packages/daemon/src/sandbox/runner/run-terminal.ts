@@ -3,7 +3,7 @@ import { Writable } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import type { Requests, Results, TerminalInput } from '../wire.ts';
 import type { Call } from './call.ts';
-import { ProcessTree, signal as sendSignal, TASK_VARIABLE } from './commands/process-tree.ts';
+import { ProcessTree, signal as sendSignal, taskVariable } from './commands/process-tree.ts';
 import { onTerminal } from './commands/shell.ts';
 import { uniqueName } from './host.ts';
 
@@ -26,7 +26,7 @@ export async function runTerminal(
     file: host.program('bash'),
     args: ['-c', `${limit}exec -- "$@"`, 'orca', ...argv],
     cwd,
-    env: { ...host.env, ...env, PWD: cwd, [TASK_VARIABLE]: id },
+    env: { ...host.env, ...env, PWD: cwd, ...taskVariable(id) },
     onOutput(bytes: Buffer) {
       const text = decoder.write(bytes);
       untaken += text.length;

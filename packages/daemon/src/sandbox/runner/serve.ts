@@ -53,7 +53,7 @@ const handlers: { [Name in Operation]: (args: Requests[Name], call: Call) => Pro
   output: async (args) => commands.output(args),
   input: (args, call) => commands.input(args, call),
   stop: (args) => commands.stop(args),
-  sweep: ({ taskIds }) => sweep(taskIds).then(() => null),
+  sweep: ({ marks }) => sweep(marks).then(() => null),
   program(args, call) {
     if (!args.terminal) return runProgram(args, call);
     terminals++;

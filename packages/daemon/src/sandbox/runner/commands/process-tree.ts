@@ -6,6 +6,11 @@ import { setTimeout } from 'node:timers/promises';
 
 export const TASK_VARIABLE = 'ORCA_TASK_ID';
 
+/** An unconfined runner has its mark in the variable, and puts it before each task's id. */
+const marked = (taskId: string): string => (process.env[TASK_VARIABLE] ?? '') + taskId;
+
+export const taskVariable = (taskId: string) => ({ [TASK_VARIABLE]: marked(taskId) });
+
 const TERM_GRACE_MS = 1500;
 const KILL_GRACE_MS = 1000;
 
@@ -33,12 +38,18 @@ export const exitCodeOf = (code: number | null, killedBy: NodeJS.Signals | null)
 
 export class ProcessTree {
   #known: number[] = [];
+  readonly #sessions: Set<number | undefined>;
+  readonly #entry: string;
 
-  /** `leader` is the command's shell, which leads a session of its own. */
+  /** `leader` is the command's shell, which leads a session of its own. `id` is its task's, or a dead runner's mark. */
   constructor(
-    private readonly taskId: string,
+    id: string,
     private readonly leader?: number,
-  ) {}
+    isMark = false,
+  ) {
+    this.#sessions = new Set([leader]);
+    this.#entry = `${TASK_VARIABLE}=${isMark ? id : `${marked(id)}\0`}`;
+  }
 
   /** A quick check for when the shell has just exited: it looks only at processes made since the shell. */
   hasSurvivors(): boolean {
@@ -87,13 +98,14 @@ export class ProcessTree {
     const stat = readProc(`${pid}/stat`);
     const [state, , , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (!state || state === 'Z') return false;
-    return (
-      Number(session) === this.leader ||
-      readProc(`${pid}/environ`).includes(`${TASK_VARIABLE}=${this.taskId}\0`)
-    );
+    if (this.#sessions.has(Number(session))) return true;
+    if (!readProc(`${pid}/environ`).includes(this.#entry)) return false;
+    // A sweep knows no leader, and learns of each here. That finds a child which has dropped the variable.
+    if (!this.leader && Number(session) === pid) this.#sessions.add(pid);
+    return true;
   }
 }
 
-export async function sweep(taskIds: string[]): Promise<void> {
-  await Promise.all(taskIds.map((taskId) => new ProcessTree(taskId).terminate()));
+export async function sweep(marks: string[]): Promise<void> {
+  await Promise.all(marks.map((mark) => new ProcessTree(mark, undefined, true).terminate()));
 }

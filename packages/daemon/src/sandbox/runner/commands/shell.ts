@@ -7,7 +7,7 @@ import type { IPty } from 'node-pty';
 import type { Requests } from '../../wire.ts';
 import type { Host } from '../host.ts';
 import type { Pipes } from './pipes.ts';
-import { exitCodeOf, TASK_VARIABLE } from './process-tree.ts';
+import { exitCodeOf, taskVariable } from './process-tree.ts';
 
 /** Linux refuses one argument of 128 KiB. A longer command goes through a file. */
 const MAX_ARGUMENT_BYTES = 100_000;
@@ -60,7 +60,7 @@ export function startShell(
 
   // These two name the user's own terminal, where a password prompt would take their keys.
   const { GPG_TTY: _gpg, SSH_TTY: _ssh, ...inherited } = host.env;
-  const env = { ...inherited, ...UNATTENDED, PWD: cwd, [TASK_VARIABLE]: taskId };
+  const env = { ...inherited, ...UNATTENDED, PWD: cwd, ...taskVariable(taskId) };
   const script = Buffer.byteLength(command) > MAX_ARGUMENT_BYTES ? host.tempPath() : undefined;
   const removeScript = () => script && fs.rmSync(script, { force: true });
   try {
