@@ -10,7 +10,7 @@ export function createUndoHandlers(sessions: Sessions, services: UndoServices) {
   return {
     async 'session/points'(selection) {
       const log = sessions.find(selection);
-      const points = await (await review()).readTimeline(log, services.checkpoints.of(log.view.workspace));
+      const points = await (await review()).listPoints(log);
       return { points: points.map(({ point, at, title, takenBack }) => ({ point, at, title, takenBack })) };
     },
 

@@ -3,12 +3,13 @@ import { hash } from 'node:crypto';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import type { LeftFile, ParsedParams, Result } from '@orca/protocol';
 import { messageOf, OrcaError, systemCode } from '@orca/protocol/errors';
+import { shortId } from '@orca/protocol/phrases';
 import type { JobResults } from '../../sandbox/checkpoint-wire.ts';
 import { CAUSES } from '../../sandbox/runner/files/open.ts';
-import type { CheckpointStore } from '../../workspace/checkpoints/store.ts';
 import { ONGOING } from '../../workspace/checkpoints/writers.ts';
 import type { SessionLog } from '../log.ts';
 import type { Session } from '../session.ts';
+import { isRunning, linesWith, offshootsOf } from './offshoots.ts';
 import { settle } from './settle.ts';
 import { choose, named, type Point, timelineOf } from './timeline.ts';
 import { noteOf, summaryOf } from './wording.ts';
@@ -26,11 +27,23 @@ const NO_PLAN: JobResults['plan'] = {
   packs: [],
 };
 
-export async function readTimeline(log: SessionLog, store: CheckpointStore): Promise<Point[]> {
-  return timelineOf((await log.readAll()).events, await store.lines(log.view.id));
+/** `runningSince` finds a workflow that was started from an event on, and still runs. */
+async function readTimeline(log: SessionLog, { store, worker }: Workshop) {
+  const { events } = await log.readAll();
+  const offshoots = offshootsOf(log, events);
+  for (const it of offshoots) if (!isRunning(it)) await settle(it.log, store, worker);
+  const points = await timelineOf(events, await linesWith(log.view.id, offshoots, store));
+  const runningSince = (seq: number) =>
+    offshoots.find((it) => isRunning(it) && it.starts.some((start) => start.seq >= seq))?.log.view;
+  return { points, runningSince };
 }
 
-const linesOf = (points: Point[]) => points.flatMap(({ lines }) => lines);
+export const listPoints = async (log: SessionLog): Promise<Point[]> =>
+  timelineOf((await log.readAll()).events, []);
+
+/** In the order of time, since a workflow's lie among those of later turns. */
+const linesOf = (points: Point[]) =>
+  points.flatMap(({ lines }) => lines).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
 const stepsOf = (points: Point[]): string[] => linesOf(points).flatMap(({ changes }) => changes ?? []);
 const outsideOf = (points: Point[]): LeftFile[] =>
   [...new Set(linesOf(points).flatMap(({ outside }) => outside ?? []))].map((path) => ({
@@ -48,7 +61,7 @@ export function showChanges(
     const isOpen = (await store.openLines(session.id)).length > 0;
     if (isOpen && !session.busy)
       await session.betweenTurns(() => settle(log, store, worker), { onlyLooks: true });
-    const all = await readTimeline(log, store);
+    const { points: all, runningSince } = await readTimeline(log, { store, worker });
     const points = request.turn ? [named(all, String(request.turn))] : all;
     const steps = stepsOf(points);
     const { files, uncovered, omitted } =
@@ -62,6 +75,8 @@ export function showChanges(
     const notes = points.flatMap((point) => point.notes);
     if (isOpen && session.turn && points.at(-1) === all.at(-1))
       notes.push('The turn is still running, so the latest changes of its commands may be missing.');
+    if (runningSince(points[0]?.seq ?? 0))
+      notes.push('A workflow is still running, so the latest changes of its commands may be missing.');
     return { session: session.id, files, uncovered: [...uncovered, ...outsideOf(points)], omitted, notes };
   });
 }
@@ -77,8 +92,14 @@ export function rewind(
   const work = async (workshop: Workshop): Promise<Rewind> => {
     const { store, worker } = workshop;
     await settle(log, store, worker);
-    const points = await readTimeline(log, store);
+    const { points, runningSince } = await readTimeline(log, workshop);
     const { target, files, conversation } = choose(points, request.to, request);
+    const running = files && runningSince(target.seq);
+    if (running)
+      throw new OrcaError(
+        `The workflow ${running.title} is still changing files. Wait for it, or stop it with \`orca sessions stop ${shortId(running.id)}\`.`,
+        'busy',
+      );
     const range = points.filter(({ seq }) => seq >= target.seq);
     const ofFiles = files ? range : [];
     const steps = stepsOf(ofFiles);

@@ -11,6 +11,8 @@ const LINES_PER_SLICE = 500;
 const Line = z.object({
   /** An event of the turn or rewind that it belongs to. */
   seq: z.number(),
+  /** When it was written, which orders it among the lines of other ledgers. */
+  at: z.number().optional(),
   changes: z.string().optional(),
   packs: z.array(z.string()).optional(),
   /** Set while there may be changes that no line has yet. `index` and `pinned` are what to compare with. */

@@ -86,7 +86,7 @@ export class CheckpointStore {
 
   append(session: string, line: Line): void {
     this.#makeFolder();
-    appendFileSync(this.#ledger(session), encodeLine(line), { mode: 0o600 });
+    appendFileSync(this.#ledger(session), encodeLine({ ...line, at: Date.now() }), { mode: 0o600 });
   }
 
   /** For a last scan that goes on after its turn. */
