@@ -81,6 +81,7 @@ export class Sessions extends Directory {
             const { startChild } = await import('./children/start.ts');
             return startChild(it, turn, spec, {
               ...this.options,
+              sessions: this,
               seats: this.#seats,
               load: this.#reopen.bind(this),
             });

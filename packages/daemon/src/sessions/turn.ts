@@ -203,6 +203,7 @@ export class Turn {
     if (plan.program) return this.#runProgram(plan.program);
     await this.#conversation.context.load(history.splice(0));
     this.recordWarnings();
+    if (plan.child) await plan.child.prepare?.(this);
     await this.configureSandbox();
     if (!plan.child && !this.signal.aborted) await this.host.sessionHooks.begin(this.hooks);
 

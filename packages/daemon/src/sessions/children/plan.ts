@@ -33,6 +33,8 @@ export interface ChildPlan {
   /** Whether it works in its parent's sandbox, and its changes count as those of its parent's turn. */
   isInside: boolean;
   seat?: Seat;
+  /** Runs once it has its seat, before its first request. */
+  prepare?(turn: Turn): Promise<void> | undefined;
 }
 
 export async function planChild(

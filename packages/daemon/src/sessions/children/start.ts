@@ -10,6 +10,7 @@ import type { Child, ChildResult, ChildSpec } from '../../tasks/child.ts';
 import { stoppedBecause } from '../../tasks/child-tasks.ts';
 import type { SessionLog } from '../log.ts';
 import type { Session } from '../session.ts';
+import type { Sessions } from '../sessions.ts';
 import type { Turn } from '../turn.ts';
 import type { TurnPlan } from '../turn-plan.ts';
 import { createChildLog, resumedLog, sourceOf } from './history.ts';
@@ -29,6 +30,7 @@ const FORK_NOTE =
 export interface Nursery {
   models: Models;
   sandboxes: Sandboxes;
+  sessions: Sessions;
   /** Those of all sessions. */
   seats: Set<Seat>;
   load(log: SessionLog, parent: Session, isInside: boolean): Session;
@@ -65,6 +67,7 @@ export async function startChild(
       : await createChildLog(parent.log, plan, spec, source);
     if (spec.from === 'parent') log.append({ type: 'message.note', text: FORK_NOTE });
     const session = nursery.load(log, parent, plan.child.isInside);
+    plan.child.prepare = (own) => worktree?.setUp(nursery.sessions, session, own);
     const child = run(session, plan, spec, turn, worktree);
     const { taskId: id } = child;
     const { kind, title: description } = log.view;

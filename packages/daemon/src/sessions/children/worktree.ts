@@ -7,12 +7,17 @@ import type { Sandboxes } from '../../sandbox/sandboxes.ts';
 import type { ChildResult } from '../../tasks/child.ts';
 import { folderIn, type Place } from '../../workspace/root.ts';
 import { openWorktrees } from '../../workspace/worktrees/worktrees.ts';
+import type { Session } from '../session.ts';
+import type { Sessions } from '../sessions.ts';
+import type { Turn } from '../turn.ts';
 import type { TurnPlan } from '../turn-plan.ts';
+import { setUpChild } from './setup.ts';
 
 export interface ChildWorktree {
   place: Place;
   /** For the child. */
   guidance: string;
+  setUp(sessions: Sessions, child: Session, turn: Turn): Promise<void>;
   /** Commits the work, or removes a worktree that has none. Never rejects. */
   finish(message: string): Promise<ChildResult['worktree']>;
 }
@@ -41,7 +46,8 @@ export async function openChildWorktree(
 
   return {
     place: { ...place, workspace: path, cwd },
-    guidance: `You work in a git worktree of your own, on branch ${branch}. It lacks the uncommitted and ignored files of ${place.workspace}; a path under that folder in your task means the same path in your workspace. What you leave is committed for you.`,
+    guidance: `You work in a git worktree of your own, on branch ${branch}. It lacks the uncommitted and ignored files of ${place.workspace}, but for what its setup brings; a path under that folder in your task means the same path in your workspace. What you leave is committed for you.`,
+    setUp: (sessions, child, turn) => setUpChild({ sessions, worktrees, name }, child, turn),
     async finish(message) {
       const summary = await settle(message).catch(
         (error) =>

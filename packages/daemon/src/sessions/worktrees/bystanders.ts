@@ -1,5 +1,5 @@
 // Keeps the sessions in a worktree informed of a setup script that runs beside them, and shows them its questions.
-import type { Approval, EventDraft } from '@orca/protocol';
+import type { Approval, EventDraft, SessionEvent } from '@orca/protocol';
 import { relayed } from '../children/relay.ts';
 import type { Follower } from '../log.ts';
 import type { Session } from '../session.ts';
@@ -11,6 +11,12 @@ const question = ({ id: sessionId, log }: Session, approval: Approval): EventDra
   type: 'approval.requested',
   approval: { ...approval, child: { sessionId, title: log.view.title, kind: 'script' } },
 });
+
+/** A script's question or its answer, for the log of a session that the user watches. */
+export function questionsOf(script: Session, event: SessionEvent): EventDraft | undefined {
+  if (event.type === 'approval.requested') return question(script, event.approval);
+  return event.type === 'approval.resolved' ? relayed(event, script.log.view) : undefined;
+}
 
 export class Bystanders {
   readonly #told = new WeakSet<Session>();
@@ -28,11 +34,8 @@ export class Bystanders {
     this.#unwatch = this.sessions.watch(() => void setImmediate(() => this.#greet()));
     return {
       onEvent: (event) => {
-        const news =
-          event.type === 'approval.requested'
-            ? question(script, event.approval)
-            : relayed(event, script.log.view);
-        if (!news?.type.startsWith('approval.')) return;
+        const news = questionsOf(script, event);
+        if (!news) return;
         for (const session of this.#present()) if (this.#told.has(session)) session.record(news, event.actor);
       },
     };

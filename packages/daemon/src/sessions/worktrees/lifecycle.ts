@@ -19,6 +19,8 @@ export interface LifecycleRequest extends ScriptRequest {
   name: string;
   /** The content that the owner has just been shown, and has agreed to. */
   approved?: string;
+  /** Leaves out the links to shared folders. */
+  linksNothing?: boolean;
 }
 
 const section = (title: string, lines: string[]): string[] =>
@@ -87,7 +89,8 @@ export async function setUp(request: LifecycleRequest, forAgent: boolean): Promi
   const bystanders = new Bystanders(sessions, worktree.path);
   const finished = worktrees.place.sandboxes.exclusively(`setup of ${worktree.path}`, async () => {
     if (forAgent && worktrees.get(name).isSetUp) return undefined;
-    const { shared, problems } = await furnish(worktrees.place, worktree, plan);
+    const wanted = request.linksNothing ? { ...plan, links: [] } : plan;
+    const { shared, problems } = await furnish(worktrees.place, worktree, wanted);
     about.problems.push(...problems);
     worktrees.update(name, { shared, isSetUp: false });
     const detached = {
