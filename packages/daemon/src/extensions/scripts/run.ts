@@ -19,7 +19,7 @@ export interface ScriptPlace {
   confinement: Confinement;
 }
 
-export interface ScriptRequest {
+interface ScriptCall {
   input: string;
   /** A value that no variable can hold is left out. */
   env: Record<string, string>;
@@ -44,7 +44,7 @@ export const fitsVariable = (value: string): boolean =>
 
 export async function runScript(
   script: Script,
-  { input, env, keeps, signal, onOutput }: ScriptRequest,
+  { input, env, keeps, signal, onOutput }: ScriptCall,
   place: ScriptPlace,
 ): Promise<ScriptResult> {
   const { sandbox } = place;

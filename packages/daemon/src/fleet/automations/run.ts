@@ -8,7 +8,7 @@ import { head, tail } from '@orca/protocol/text';
 import type { Session } from '../../sessions/session.ts';
 import { settingsOf, type Terminal } from '../../sessions/setup.ts';
 import { remove, setUp } from '../../sessions/worktrees/lifecycle.ts';
-import { runScript, type ScriptRequest } from '../../sessions/worktrees/script.ts';
+import { runScriptSession, type ScriptRequest } from '../../sessions/worktrees/script.ts';
 import { findPlace, folderIn } from '../../workspace/root.ts';
 import { startHosted } from '../hosted/start.ts';
 import { commandIn, openProject, tellUser } from '../project.ts';
@@ -104,7 +104,7 @@ export class Run {
       const request = { ...(await this.#scriptRequest()), signal: AbortSignal.any([signal, late]) };
       const place = { name: this.entry.worktree ?? automation.name, path, primary: origin.workspace };
       const script = commandIn(cwd, precheck);
-      const failure = await runScript(services.sessions, place, { kind: 'precheck', script }, request);
+      const failure = await runScriptSession(services.sessions, place, { kind: 'precheck', script }, request);
       signal.throwIfAborted();
       if (failure) {
         const cause = late.aborted ? 'It ran for ten minutes.' : failure.cause;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { OrcaError } from '@orca/protocol/errors';
 import { worktreeAt, worktreeFolder } from '../../config/worktree-records.ts';
 import { type LifecycleRequest, remove, setUp } from '../../sessions/worktrees/lifecycle.ts';
-import { runScript } from '../../sessions/worktrees/script.ts';
+import { runScriptSession } from '../../sessions/worktrees/script.ts';
 import { folderIn } from '../../workspace/root.ts';
 import type { Worktrees } from '../../workspace/worktrees/worktrees.ts';
 import { commandIn, openProject } from '../project.ts';
@@ -77,7 +77,7 @@ export class Site {
     const script = commandIn(this.folderIn(name), verifier);
     const failure =
       !problem &&
-      (await runScript(this.request.sessions, worktree, { kind: 'verifier', script }, this.request));
+      (await runScriptSession(this.request.sessions, worktree, { kind: 'verifier', script }, this.request));
     await this.drop(name);
     if (!failure) return problem;
     return this.#blame(

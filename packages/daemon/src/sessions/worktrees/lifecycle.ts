@@ -8,7 +8,7 @@ import { isMissing, type ReadyWorktree } from '../../workspace/worktrees/work.ts
 import type { Worktrees } from '../../workspace/worktrees/worktrees.ts';
 import type { Sessions } from '../sessions.ts';
 import { Bystanders } from './bystanders.ts';
-import { runScript, type ScriptRequest } from './script.ts';
+import { runScriptSession, type ScriptRequest } from './script.ts';
 
 const MAX_PROBLEMS = 20;
 const NOTHING: OrcaYaml = { waitsForSetup: false, tabs: [], shared: [], problems: [] };
@@ -102,7 +102,12 @@ export async function setUp(request: LifecycleRequest, forAgent: boolean): Promi
       }) satisfies ScriptRequest['follow'],
     };
     const failure = script
-      ? await runScript(sessions, worktree, { kind: 'setup', script }, inBackground ? detached : request)
+      ? await runScriptSession(
+          sessions,
+          worktree,
+          { kind: 'setup', script },
+          inBackground ? detached : request,
+        )
       : undefined;
     if (!failure) worktrees.update(name, { isSetUp: true });
     return failure;
@@ -149,7 +154,8 @@ export async function remove(
     if (runsScript && !isApproved(request, consent)) throw new Unapproved();
     const outcome = { status: 'cancelled', by: 'user', message: 'Its worktree was removed.' } as const;
     if (force) await Promise.all(inside(worktree.path).map((session) => session.stop(outcome)));
-    const failure = runsScript && (await runScript(sessions, worktree, { kind: 'archive', script }, request));
+    const failure =
+      runsScript && (await runScriptSession(sessions, worktree, { kind: 'archive', script }, request));
     if (!failure) return;
     throw new OrcaError(
       `Worktree ${name} was kept: its archive script failed. ${failure.cause} Correct it, or pass --no-archive.`,

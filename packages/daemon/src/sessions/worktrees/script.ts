@@ -1,5 +1,5 @@
-// Runs an approved script of `orca.yaml`. It is a session with no model, so the gate, the sandbox, the audit trail,
-// `orca ps` and `orca halt` treat it like any other.
+// Runs a setup or archive script, a job's verifier or an automation's precheck. It is a session with no model, so
+// the gate, the sandbox, the audit trail, `orca ps` and `orca halt` treat it like any other.
 
 import { randomUUID } from 'node:crypto';
 import type { Caller, Overrides, Rule } from '@orca/protocol';
@@ -44,7 +44,7 @@ function rulesOnPrimary(primary: string, rules: Rule[]): Rule[] {
 }
 
 /** Resolves with why it failed, if it did. */
-export async function runScript(
+export async function runScriptSession(
   sessions: Sessions,
   { name, path, primary }: Pick<Worktree, 'name' | 'path' | 'primary'>,
   { kind, script }: { kind: 'setup' | 'archive' | 'verifier' | 'precheck'; script: string },
