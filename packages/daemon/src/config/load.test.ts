@@ -30,6 +30,7 @@ const rule = (decision, pattern = 'git push *', tool = 'bash') =>
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, 'utf16le');
 const SAVED_AS = {
   plain: (text) => Buffer.from(text),
+  'CR alone': (text) => Buffer.from(text.replaceAll('\n', '\r')),
   'BOM and CRLF': (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
   'UTF-16LE': utf16,
   'UTF-16BE': (text) => utf16(text).swap16(),
@@ -266,7 +267,7 @@ describe('saving rules', () => {
     saveRules(home, [allow('a'), allow('c')], workspace);
     const after = fs.readFileSync(real);
     expect(after.subarray(0, before.length)).toEqual(before);
-    expect(/[^\r]\n/.test(after.toString())).toBe(format !== 'BOM and CRLF');
+    expect(/[^\r]\n/.test(after.toString())).toBe(!format.includes('CR'));
     expect(fs.statSync(real).mode & 0o777).toBe(0o640);
     const patterns = async (folder) =>
       (await load({ workspace: folder })).rules.map(({ pattern }) => pattern);

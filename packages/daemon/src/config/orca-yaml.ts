@@ -100,7 +100,7 @@ export function readOrcaYaml(folder: string): OrcaYaml | undefined {
 }
 
 export function readIncluded(folder: string): { paths: string[]; problems: string[] } {
-  const lines = (readOwnFile(folder, '.worktreeinclude') ?? '').split(/[\r\n]/).map((line) => line.trim());
+  const lines = (readOwnFile(folder, '.worktreeinclude') ?? '').split('\n').map((line) => line.trim());
   const problems: string[] = [];
   // As in .gitignore, a slash at the start means the top of the checkout.
   const named = lines.filter((line) => line && !line.startsWith('#')).map((line) => line.replace(/^\//, ''));

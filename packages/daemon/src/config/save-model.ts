@@ -1,7 +1,7 @@
 import { OrcaError } from '@orca/protocol/errors';
 import { stringify } from 'smol-toml';
 import { SIZE_LIMIT, userFiles } from './files.ts';
-import { editLines } from './text-file.ts';
+import { editLines, lineEndingOf } from './text-file.ts';
 import { parseToml, readToml } from './toml-file.ts';
 
 const SETTING = /^(\s*["']?model["']?\s*=\s*)("[^"]*"|'[^']*')/;
@@ -13,7 +13,7 @@ export function saveModel(home: string, model: string): void {
   const line = stringify({ model });
   const edit = (lines: string[]) => {
     const at = file?.data.model === undefined ? -1 : lines.findIndex((it) => SETTING.test(it));
-    if (at === -1) return [lines[0]?.endsWith('\r\n') ? line.replace('\n', '\r\n') : line, ...lines];
+    if (at === -1) return [line.replace('\n', lineEndingOf(lines[0] ?? '')), ...lines];
     return lines.with(
       at,
       lines[at]?.replace(SETTING, (_, start) => start + line.slice('model = '.length).trim()) ?? '',

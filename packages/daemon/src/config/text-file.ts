@@ -28,10 +28,15 @@ function readBytes(path: string, maxBytes: number): Buffer | undefined {
 }
 
 /** The text with `\n` line endings and no BOM, or undefined when there is no such file. */
-export function readTextFile(path: string, { maxBytes }: { maxBytes: number }): string | undefined {
+export function readTextFile(
+  path: string,
+  { maxBytes, keepsLoneCr }: { maxBytes: number; keepsLoneCr?: boolean },
+): string | undefined {
   const bytes = readBytes(path, maxBytes);
-  return bytes && decodeText(bytes).replaceAll('\r\n', '\n');
+  return bytes && decodeText(bytes).replace(keepsLoneCr ? /\r\n/g : /\r\n?/g, '\n');
 }
+
+export const lineEndingOf = (text: string): string => /\r\n?/.exec(text)?.[0] ?? '\n';
 
 /**
  * Adds `text` in the file's own encoding and line endings. The bytes that were there do not change.
@@ -44,7 +49,7 @@ export function appendToTextFile(
 ): void {
   const before = readBytes(path, maxBytes) ?? Buffer.alloc(0);
   const encoding = encodingOf(before);
-  const lines = decodeText(before).includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+  const lines = text.replaceAll('\n', lineEndingOf(decodeText(before)));
   const added = Buffer.from(lines, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   if (before.length + added.length > maxBytes) {
     throw new OrcaError(`Cannot add to ${path}: it would pass the limit of ${maxBytes} bytes.`, 'config');
@@ -74,7 +79,7 @@ export function editLines(
   const units = encoding === 'utf-8' ? 'latin1' : 'utf16le';
   const swapped = (buffer: Buffer) => (encoding === 'utf-16be' ? buffer.swap16() : buffer);
   const [, bom = '', text = ''] = /^(\ufeff|\xef\xbb\xbf)?(.*)$/s.exec(swapped(bytes).toString(units)) ?? [];
-  const kept = edit(text.split(/(?<=\n)/));
+  const kept = edit(text.split(/(?<=\n|\r(?!\n))/));
   replaceFile(path, swapped(Buffer.from(bom + kept.join(''), units)));
 }
 

@@ -7,7 +7,7 @@ import { isTable } from './values.ts';
 export function parseYaml(path: string, text: string): Record<string, unknown> {
   let data: unknown;
   try {
-    data = loadLibrary<typeof Yaml>('yaml').parse(text.replace(/\r\n?/g, '\n'), { logLevel: 'error' }) ?? {};
+    data = loadLibrary<typeof Yaml>('yaml').parse(text, { logLevel: 'error' }) ?? {};
   } catch (error) {
     // The rest of the parser's message quotes the file, which may hold a key.
     const cause = messageOf(error).split('\n', 1).join().replace(/:$/, '');

@@ -12,7 +12,8 @@ export interface GitLayout {
 
 export function readSmallFile(path: string): string {
   try {
-    return readTextFile(path, { maxBytes: 1024 * 1024 }) ?? '';
+    // To git, a lone CR ends no line, and Orca must read what git would.
+    return readTextFile(path, { maxBytes: 1024 * 1024, keepsLoneCr: true }) ?? '';
   } catch {
     return '';
   }
