@@ -1,7 +1,8 @@
 // Tells the model, for one turn, which errors its edits have introduced.
-import { setTimeout } from 'node:timers/promises';
+
 import { count } from '@orca/protocol/phrases';
 import { clip } from '@orca/protocol/text';
+import { waitFor } from '@orca/protocol/wait';
 import type { DiagnosticsSettings } from '../config/diagnostics.ts';
 import { isInside } from '../config/files.ts';
 import type { AuditFacts } from '../gate/audit.ts';
@@ -70,8 +71,7 @@ export class Diagnostics {
         check.report = report;
       });
     // A server that is behind already would make every edit wait in vain.
-    if (!earlier || earlier.report !== undefined)
-      await Promise.race([done, setTimeout(settings.waitMs, undefined, { ref: false })]);
+    if (!earlier || earlier.report !== undefined) await waitFor(done, settings.waitMs);
     if (check.report === undefined) return '';
     this.#untold.delete(key);
     return check.report && `\n${check.report}`;

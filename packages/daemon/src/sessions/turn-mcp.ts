@@ -1,11 +1,11 @@
 // A turn's use of its session's MCP servers: when they start, what the model is told, and which tool a call means.
+
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
 import { text as readText } from 'node:stream/consumers';
-import { setTimeout as pause } from 'node:timers/promises';
 import type { SessionEvent, ToolCall } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
+import { waitFor } from '@orca/protocol/wait';
 import * as z from 'zod';
 import { parseCall } from '../agent/parse-call.ts';
 import { mcpSlug } from '../config/mcp.ts';
@@ -89,7 +89,7 @@ export class TurnMcp {
       ready: (name) => this.#ready(name, callId),
       wake: async () => {
         const unfailed = this.#entries().filter(({ server }) => server?.state !== 'failed');
-        await this.#waitFor(Promise.race([this.#startAll(unfailed), pause(WAKE_MS, 0, { ref: false })]));
+        await this.#waitFor(this.#startAll(unfailed), WAKE_MS);
       },
       isNews: (text) => this.#told.size < this.#told.add(text).size,
       save: (text) => this.#save(this.host.warden.masker.mask(text)),
@@ -126,12 +126,9 @@ export class TurnMcp {
     this.turn.record({ type: 'warning', message });
   }
 
-  async #waitFor(work: Promise<unknown>): Promise<void> {
-    const { signal } = this.turn;
-    const done = new AbortController();
-    signal.throwIfAborted();
-    await Promise.race([work, once(signal, 'abort', done)]).finally(() => done.abort());
-    signal.throwIfAborted();
+  async #waitFor(work: Promise<unknown>, ms?: number): Promise<void> {
+    await waitFor(work, ms, this.turn.signal);
+    this.turn.signal.throwIfAborted();
   }
 
   async #ready(name: string, callId: string): Promise<Server> {

@@ -1,5 +1,7 @@
 // `/mcp`, and the commands that servers' prompts become.
+
 import type { McpStatus, Params } from '@orca/protocol';
+import { waitFor } from '@orca/protocol/wait';
 import { consentText, describeServer, stateOf } from '../../print/mcp.ts';
 import { oneLine } from '../../print/terminal.ts';
 import type { Chat } from '../chat.ts';
@@ -51,8 +53,7 @@ export async function promptNames(chat: Chat): Promise<{ name: string; summary: 
     );
   let servers = await ask();
   if (servers.some(({ state }) => state === 'starting')) {
-    const late = new Promise((resolve) => setTimeout(resolve, COMPLETION_MS).unref());
-    servers = await Promise.race([list(chat, { action: 'wait' }), late]).then(ask, ask);
+    servers = await waitFor(list(chat, { action: 'wait' }), COMPLETION_MS).then(ask, ask);
   }
   return servers.flatMap(({ prompts }) =>
     prompts.map(({ command, usage, description }) => ({

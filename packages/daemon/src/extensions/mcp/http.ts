@@ -1,7 +1,8 @@
 // The SDK's transports for a server at a URL, with the stored login if there is one.
+
 import { setMaxListeners } from 'node:events';
-import { setTimeout as pause } from 'node:timers/promises';
 import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { waitFor } from '@orca/protocol/wait';
 import { openJudged, type Route } from '../../sandbox/network/outbound.ts';
 import type { ServerDefinition } from './definitions.ts';
 import { allowAll, createFetch } from './fetch.ts';
@@ -58,10 +59,10 @@ export async function httpLink(
     transport,
     async close() {
       if ('terminateSession' in transport && authorize === allowAll)
-        await Promise.race([
+        await waitFor(
           transport.terminateSession().catch(() => {}),
-          pause(FAREWELL_MS, 0, { ref: false }),
-        ]);
+          FAREWELL_MS,
+        );
       ending.abort();
       return '';
     },

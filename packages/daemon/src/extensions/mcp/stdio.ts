@@ -1,6 +1,7 @@
 // The SDK's transport, over a program that a runner hosts.
-import { setTimeout as pause } from 'node:timers/promises';
+
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { waitFor } from '@orca/protocol/wait';
 import { readLines } from '../../sandbox/lines.ts';
 import type { Program } from '../../sandbox/runner-process.ts';
 import { MAX_MESSAGE_BYTES, sdk } from './sdk.ts';
@@ -38,7 +39,7 @@ export function stdioLink(program: Program, onLost: (cause: string) => void): Li
     transport,
     async close() {
       program.write(null);
-      await Promise.race([program.exited, pause(GRACE_MS)]);
+      await waitFor(program.exited, GRACE_MS);
       program.kill();
       const stderr = (await program.exited).stderr.trim();
       // From the start of a line, since half of a secret would not be masked.

@@ -1,8 +1,9 @@
 // Runs a program that the daemon talks to, such as a tool server or a hook. Nothing that it started outlives it.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { setTimeout as pause } from 'node:timers/promises';
 import { OrcaError, systemCode } from '@orca/protocol/errors';
+import { waitFor } from '@orca/protocol/wait';
 import type { Requests, Results } from '../wire.ts';
 import type { Call } from './call.ts';
 import { exitCodeOf, ProcessTree, taskVariable } from './commands/process-tree.ts';
@@ -37,7 +38,7 @@ export async function runProgram(
   signal.addEventListener('abort', () => void tree.terminate());
   await exited;
   if (tree.hasSurvivors()) await tree.terminate();
-  await Promise.race([closed, pause(DRAIN_MS, undefined, { ref: false })]);
+  await waitFor(closed, DRAIN_MS);
   child.stdout.destroy();
   child.stderr.destroy();
   return { exitCode: exitCodeOf(child.exitCode, child.signalCode), stderr };

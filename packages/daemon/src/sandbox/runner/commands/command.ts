@@ -1,5 +1,6 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { OrcaError } from '@orca/protocol/errors';
+import { waitFor } from '@orca/protocol/wait';
 import type { PageRequest, Progress, Requests, Snapshot } from '../../wire.ts';
 import type { Call } from '../call.ts';
 import type { Host } from '../host.ts';
@@ -15,20 +16,6 @@ const SETTLE_MS = 150;
 const MIN_HELD_MS = 5000;
 const SURVIVOR_POLL_MS = 250;
 const LIVE = { intervalMs: 100, bytes: 4096, totalLength: 512 * 1024 };
-
-/** Waits for `event`, but no longer than `ms` or until `signal` aborts. */
-function within(event: Promise<unknown>, ms: number | undefined, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const done = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', done);
-      resolve();
-    };
-    const timer = ms === undefined ? undefined : setTimeout(done, ms);
-    signal?.addEventListener('abort', done);
-    void event.then(done);
-  });
-}
 
 /** One command line, from its start until the last process that it made is gone. */
 export class Command {
@@ -68,7 +55,7 @@ export class Command {
     let since: number;
     do {
       since = performance.now();
-      await within(this.#shellDone, ms, signal);
+      await waitFor(this.#shellDone, ms, signal);
     } while (
       heldUntil() > since &&
       this.progress.exitCode === null &&
@@ -112,7 +99,7 @@ export class Command {
   async #followShell(): Promise<void> {
     const { exited, drained } = this.#shell;
     const exitCode = await exited;
-    await within(drained, SETTLE_MS);
+    await waitFor(drained, SETTLE_MS);
     let survives = !this.#termination && this.#tree.hasSurvivors();
     if (survives) {
       await sleep(SETTLE_MS);
@@ -128,7 +115,7 @@ export class Command {
       const woken = new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
-      await within(woken, SURVIVOR_POLL_MS);
+      await waitFor(woken, SURVIVOR_POLL_MS);
     }
     await this.#finish(this.progress.exitCode ?? 0);
   }
@@ -136,7 +123,7 @@ export class Command {
   async #finish(exitCode: number): Promise<void> {
     await this.#termination;
     // Output that is already in the pipe is read in the event loop's next round, even if the timer fires first.
-    await within(this.#shell.drained, SETTLE_MS);
+    await waitFor(this.#shell.drained, SETTLE_MS);
     await setImmediate();
     clearTimeout(this.#deadline);
     this.#shell.release();

@@ -1,9 +1,10 @@
 // The language client: shows a server the files as they were and as they are, and compares its errors.
-import { once } from 'node:events';
+
 import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { messageOf } from '@orca/protocol/errors';
 import { decodeText, head } from '@orca/protocol/text';
+import { waitFor } from '@orca/protocol/wait';
 import type { LanguageServer, Results } from '../../wire.ts';
 import type { Call } from '../call.ts';
 import { compare } from './compare.ts';
@@ -56,7 +57,7 @@ export class Checker {
     const before = new Map(this.#before);
     const result = this.#queue.then(() => this.#attempt(before, call));
     this.#queue = result;
-    if (!call.signal.aborted) await Promise.race([result, once(call.signal, 'abort')]);
+    await waitFor(result, undefined, call.signal);
     call.signal.throwIfAborted();
     const failure = this.#failure;
     this.#failure = undefined;

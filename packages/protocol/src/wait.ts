@@ -1,0 +1,24 @@
+/**
+ * Waits for `event`, but no longer than `ms` or until `signal` aborts. Unlike a race, it leaves no timer and no
+ * listener behind. It rejects only if `event` does.
+ */
+export function waitFor(
+  event: Promise<unknown>,
+  ms: number | undefined,
+  signal?: AbortSignal,
+): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const done = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', done);
+      resolve();
+    };
+    const timer = ms === undefined ? undefined : setTimeout(done, ms);
+    signal?.addEventListener('abort', done);
+    event.then(done, (error) => {
+      reject(error);
+      done();
+    });
+    if (signal?.aborted) done();
+  });
+}
