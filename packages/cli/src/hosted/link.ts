@@ -19,6 +19,7 @@ export function onSignal(action: () => void): () => void {
 export class HostedLink extends EventEmitter<{ change: [] }> {
   /** Those that the user has yet to see. */
   readonly warnings: string[] = [];
+  #closedWith?: Error;
 
   private constructor(
     readonly client: Client,
@@ -30,6 +31,10 @@ export class HostedLink extends EventEmitter<{ change: [] }> {
       const { event } = notification.params;
       if (event.type === 'warning') this.warnings.push(event.message);
       if (event.seq > this.view.lastSeq) this.view = foldView(this.view, event);
+      this.emit('change');
+    });
+    void client.closed.then((error) => {
+      this.#closedWith = error;
       this.emit('change');
     });
   }
@@ -59,7 +64,8 @@ export class HostedLink extends EventEmitter<{ change: [] }> {
         if (approval && shown !== approval.id) questions.show(approval);
         shown = approval?.id ?? '';
         if (this.hasEnded || isInterrupted || isEnough(this.view)) return;
-        await Promise.race([once(this, 'change'), this.client.closed.then((error) => Promise.reject(error))]);
+        if (this.#closedWith) throw this.#closedWith;
+        await once(this, 'change');
       }
     } finally {
       questions.dismiss();

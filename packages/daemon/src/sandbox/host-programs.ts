@@ -80,7 +80,11 @@ export function runOnHost(command: string[], options: RunOptions) {
   child.stdin.on('error', () => {}).end(input);
   for (const stream of ['stdout', 'stderr'] as const)
     child[stream].on('data', (bytes) => onOutput(stream, bytes));
-  child.on('error', (error) => onOutput('stderr', Buffer.from(`${error.message}\n`)));
+  // A program that cannot start never exits.
+  child.on('error', (error) => {
+    signal.removeEventListener('abort', stop);
+    onOutput('stderr', Buffer.from(`${error.message}\n`));
+  });
   // What it leaves behind, such as ssh's shared connection, may hold the output open.
   child.on('exit', () => {
     signal.removeEventListener('abort', stop);

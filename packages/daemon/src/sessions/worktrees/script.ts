@@ -114,7 +114,8 @@ export async function runScriptSession(
     const cancel = () => turn?.stop({ status: 'cancelled', by: 'user', message: 'Its terminal left.' });
     if (signal?.aborted) cancel();
     signal?.addEventListener('abort', cancel);
-    await session.turnEnded;
+    // Node keeps a combined signal, and with it this session, for as long as it has a listener.
+    await session.turnEnded.finally(() => signal?.removeEventListener('abort', cancel));
     const { outcome } = session.log.view;
     if (outcome?.status === 'success') return undefined;
     return { cause: outcome && 'message' in outcome ? outcome.message : 'It ran for an hour.', output };

@@ -98,7 +98,8 @@ export class Connection {
         reject(new Error([this.#cause, stderr.trim().split('\n')[0] || []].flat().join(': '))),
       );
     });
-    this.#ended.catch(() => {});
+    // That fails the requests that wait. A race with `#ended` would keep every answer until the server ends.
+    this.#ended.catch(() => this.#rpc.dispose());
 
     // The library turns a failed write of a request into an unhandled rejection, which would end the runner.
     const input = new Writable({ write: (bytes, _, done) => void child.stdin.write(bytes, () => done()) });
@@ -280,10 +281,10 @@ export class Connection {
 
   async #request<Result>(method: string, params: object): Promise<Result> {
     try {
-      return await Promise.race([this.#rpc.sendRequest<Result>(method, params), this.#ended]);
+      return await this.#rpc.sendRequest<Result>(method, params);
     } catch (error) {
       // The end of the process says more than the end of its pipe.
-      if (error instanceof ResponseError) throw error;
+      if (error instanceof ResponseError && this.isAlive) throw error;
       this.kill('it closed its output');
       return this.#ended;
     }
