@@ -3,8 +3,8 @@ import type { Rule } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
 import { stringify } from 'smol-toml';
 import { checkConfig, placedRules } from './config-file.ts';
-import { canonicalPath, SIZE_LIMIT, userFiles } from './files.ts';
-import { appendToTextFile, editLines } from './text-file.ts';
+import { canonicalPath, userFiles } from './files.ts';
+import { appendTables, removeTables } from './save-tables.ts';
 import { parseToml, readToml, type TomlFile } from './toml-file.ts';
 import { isTable } from './values.ts';
 import { projectOf } from './worktree-records.ts';
@@ -32,14 +32,13 @@ export function saveRules(home: string, rules: Rule[], project?: string): void {
   const toml = stringify(
     folder ? { projects: { [folder]: { rules: added } } } : { permissions: { rules: added } },
   );
-  const gap = file.text === '' ? '' : file.text.endsWith('\n') ? '\n' : '\n\n';
-  if (!readsBack(`${file.text}${gap}${toml}`, table, [...saved, ...added])) {
+  const readsBack = (after: TomlFile) => isDeepStrictEqual(rulesIn(after, table), [...saved, ...added]);
+  if (!appendTables(file, toml, readsBack)) {
     throw new OrcaError(
       `Cannot add a rule to ${path}, which is unchanged. If its rules are an inline list, rewrite them as [[tables]], or add this by hand:\n${toml}`,
       'config',
     );
   }
-  appendToTextFile(path, gap + toml, SIZE_LIMIT);
 }
 
 /** Removes rules that apply in a workspace from the user's config.toml. Its comments stay. */
@@ -53,32 +52,10 @@ export async function removeRules(
   const here = projectOf(home, canonicalPath(workspace));
   const placed = placedRules(await checkConfig(file, home));
   const unwanted = placed.filter(({ rule, project = here }) => project === here && isUnwanted(rule));
-  const { parseTOML } = await import('toml-eslint-parser');
-  const nodes = parseTOML(file.text, { tomlVersion: '1.1' }).body[0].body;
-  const lines = unwanted.flatMap(({ path }) => {
-    const table = nodes.find(
-      (node) => node.type === 'TOMLTable' && isDeepStrictEqual(node.resolvedKey, path),
-    );
-    if (table?.type !== 'TOMLTable') {
-      throw new OrcaError(
-        `That rule is in an inline list in ${file.path}, which is unchanged. Remove it by hand.`,
-        'config',
-      );
-    }
-    const spans = [table.key, ...table.body].map(({ loc }) => [loc.start.line, loc.end.line] as const);
-    return spans.flatMap(([first, last]) =>
-      Array.from({ length: last - first + 1 }, (_, index) => first + index),
-    );
-  });
-  if (lines.length > 0)
-    editLines(file.path, (all) => all.filter((_, index) => !lines.includes(index + 1)), SIZE_LIMIT);
-  return unwanted.map(({ rule }) => rule);
-}
-
-function readsBack(text: string, table: string[], expected: unknown): boolean {
-  try {
-    return isDeepStrictEqual(rulesIn(parseToml('', text), table), expected);
-  } catch {
-    return false;
-  }
+  const paths = unwanted.map(({ path }) => path);
+  if (await removeTables(file, paths)) return unwanted.map(({ rule }) => rule);
+  throw new OrcaError(
+    `That rule is in an inline list in ${file.path}, which is unchanged. Remove it by hand.`,
+    'config',
+  );
 }
