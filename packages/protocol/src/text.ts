@@ -28,6 +28,13 @@ export const flatten = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, '
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** Quoted, if need be, so that a shell reads it as one word. */
+export const shellWord = (text: string): string =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+/** For a path that starts with `~/`. */
+export const expandHome = (path: string, home = '~'): string => path.replace(/^~(?=\/)/, () => home);
+
 /** Undefined if it is not JSON. */
 export function parseJson(text = ''): unknown {
   try {

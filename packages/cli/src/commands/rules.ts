@@ -1,5 +1,6 @@
 import type { Rule } from '@orca/protocol';
 import { MODES } from '@orca/protocol/constants';
+import { shellWord } from '@orca/protocol/text';
 import type { Command } from 'commander';
 import { callDaemon } from '../connection/connect.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -77,12 +78,10 @@ export function addRulesCommand(program: Command): void {
     .argument('<command...>', 'after --; one argument is a whole command line')
     .option('--mode <mode>', MODES.join(', '), oneOf(MODES))
     .action(async (words: string[], flags) => {
-      const quoted = (word: string) =>
-        words.length === 1 || /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
       const params = {
         caller: callerOf(flags),
         overrides: { mode: flags.mode },
-        command: words.map(quoted).join(' '),
+        command: (words.length === 1 ? words : words.map(shellWord)).join(' '),
       };
       const { result } = await callDaemon(NAME, 'rule/check', params);
       report(result, flags, ({ decision, reason, suggestions }) =>

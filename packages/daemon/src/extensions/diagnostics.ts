@@ -1,7 +1,7 @@
 // Tells the model, for one turn, which errors its edits have introduced.
 
 import { count } from '@orca/protocol/phrases';
-import { clip } from '@orca/protocol/text';
+import { clip, shellWord } from '@orca/protocol/text';
 import { waitFor } from '@orca/protocol/wait';
 import type { DiagnosticsSettings } from '../config/diagnostics.ts';
 import { isInside } from '../config/files.ts';
@@ -10,7 +10,6 @@ import { decide } from '../gate/decide.ts';
 import { type Policy, unreadablePaths } from '../gate/policy.ts';
 import { readLine } from '../gate/shell/read-line.ts';
 import { describeRule } from '../gate/verdict.ts';
-import { shellWord } from '../sandbox/host-programs.ts';
 import { visible } from '../sandbox/runner/text.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { LanguageServer, Requests, Results } from '../sandbox/wire.ts';

@@ -1,6 +1,6 @@
+import { shellWord } from '@orca/protocol/text';
 import { loadSettings } from '../config/load.ts';
 import { worktreesRoot } from '../config/worktree-records.ts';
-import { shellWord } from '../sandbox/host-programs.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { type News, notify } from '../sessions/notify.ts';
 import { settingsOf, type Terminal } from '../sessions/setup.ts';

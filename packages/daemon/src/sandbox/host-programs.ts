@@ -100,7 +100,3 @@ export function runOnHost(command: string[], options: RunOptions) {
     );
   });
 }
-
-/** A word for a script that Orca writes. */
-export const shellWord = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

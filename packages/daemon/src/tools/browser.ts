@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { OrcaError } from '@orca/protocol/errors';
+import { expandHome } from '@orca/protocol/text';
 import * as z from 'zod';
 import type { Settings } from '../config/settings.ts';
 import { type Effect, pathEffect } from '../gate/effects.ts';
@@ -55,7 +56,7 @@ const count = { type: 'integer' };
 
 /** None if no browser is installed. */
 export function browserTools({ browser, warnings }: Settings, place: HostPlace): Tool[] {
-  const names = browser.path ? [browser.path.replace(/^~(?=\/)/, place.env.HOME ?? '~')] : PROGRAMS;
+  const names = browser.path ? [expandHome(browser.path, place.env.HOME)] : PROGRAMS;
   const executable = names.reduce<string | undefined>(
     (found, it) => found ?? findProgram(it, place),
     undefined,

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { stripVTControlCharacters as withoutColour } from 'node:util';
 import type { SessionUpdate, ToolCall, ToolKind } from '@agentclientprotocol/sdk';
 import type { Action, Delta, EventOf, PlanStep, SessionEvent, SessionView } from '@orca/protocol';
-import { tail } from '@orca/protocol/text';
+import { expandHome, tail } from '@orca/protocol/text';
 import { describeCheck, describeCompaction, readableOutput } from '../../print/format.ts';
 import { oneLine } from '../../print/terminal.ts';
 import { changesOf, fenced, textContent } from './content.ts';
@@ -153,7 +153,7 @@ export class Updates {
     this.calls.set(toolCallId, { ...shown, output: '' });
     const rawInput = parsed(call.arguments);
     const { offset } = Object(rawInput);
-    const path = resolve(this.cwd, target.replace(/^~(?=\/)/, homedir));
+    const path = resolve(this.cwd, expandHome(target, homedir()));
     const line = Number.isInteger(offset) && offset > 0 ? offset : undefined;
     const locations = target && FILE_TOOLS.includes(name) ? [{ path, line }] : undefined;
     return { toolCallId, name, ...shown, locations, rawInput };

@@ -1,7 +1,9 @@
 // Where attachments come from: a file that is dropped on the terminal or named with `@`, or the clipboard.
+
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { OrcaError } from '@orca/protocol/errors';
+import { expandHome } from '@orca/protocol/text';
 import { capture } from '../programs.ts';
 
 const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
@@ -9,10 +11,7 @@ const IMAGE_NAME = /\.(png|jpe?g|gif|webp)$/i;
 const MAX_BYTES = 32 * 1024 * 1024;
 
 function readImage(name: string, cwd: string): string | undefined {
-  const path = resolve(
-    cwd,
-    name.replace(/^~(?=\/)/, () => process.env.HOME ?? '~'),
-  );
+  const path = resolve(cwd, expandHome(name, process.env.HOME));
   if (!IMAGE_NAME.test(path) || !existsSync(path)) return undefined;
   const stats = statSync(path);
   if (stats.size > MAX_BYTES) throw new OrcaError(`${name} is too large to attach. Make a smaller copy.`);

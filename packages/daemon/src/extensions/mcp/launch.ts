@@ -1,8 +1,10 @@
 // What a server's definition comes to for one caller. Nothing unconfined may run what the agent can write.
+
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { basename, isAbsolute, resolve } from 'node:path';
 import { OrcaError } from '@orca/protocol/errors';
 import { homePaths } from '@orca/protocol/home';
+import { expandHome } from '@orca/protocol/text';
 import { commandEnvironment } from '../../sandbox/environment.ts';
 import { findProgram, type HostPlace, hostEnvironment, isPlantable } from '../../sandbox/host-programs.ts';
 import { secretsIn } from '../../secrets/variables.ts';
@@ -69,7 +71,7 @@ export function launchOf(definition: ServerDefinition, situation: Situation, isC
   }
 
   const own = expandAll(config.env);
-  const expandWord = (word: string) => expand(word.replace(/^~(?=\/)/, () => `\${HOME}`));
+  const expandWord = (word: string) => expand(expandHome(word, `\${HOME}`));
   const argv = [config.command ?? '', ...(config.args ?? [])].map(expandWord);
   const flags = argv.map((word, at) =>
     /^--([\w-]+)[= ](.+)$/.exec(word.includes('=') ? word : `${word} ${argv[at + 1] ?? ''}`),

@@ -1,9 +1,10 @@
 // The worktree that an agent works in.
+
 import { OrcaError } from '@orca/protocol/errors';
+import { shellWord } from '@orca/protocol/text';
 import * as z from 'zod';
 import { replaceFile } from '../../config/text-file.ts';
 import { recordFile, type Worktree, worktreeAt } from '../../config/worktree-records.ts';
-import { shellWord } from '../../sandbox/host-programs.ts';
 import { argumentsOf } from '../../tools/arguments.ts';
 import { MAX_OUTPUT } from '../../tools/declared.ts';
 import { asJson, type Verb, type VerbContext, verb } from './verb.ts';

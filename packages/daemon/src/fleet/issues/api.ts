@@ -1,7 +1,9 @@
 // Requests to one tracker's API. Its token goes to that origin and no other, and its rate limit is obeyed.
+
 import type { IncomingHttpHeaders } from 'node:http';
 import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf, OrcaError } from '@orca/protocol/errors';
+import { parseJson } from '@orca/protocol/text';
 import type * as z from 'zod';
 import type { Environment } from '../../config/environment.ts';
 import { Http, readBody } from '../../models/http.ts';
@@ -77,13 +79,9 @@ export class Api {
         body: body && [Buffer.from(JSON.stringify(body))],
         signal: AbortSignal.any([this.signal, late]),
       });
-      const json = await readBody(response, MAX_ANSWER).then((text) => {
-        if (text.length > MAX_ANSWER) throw new Error('its answer is larger than 8 MiB');
-        return Promise.resolve(text)
-          .then(JSON.parse)
-          .catch(() => undefined);
-      });
-      return { status: response.statusCode ?? 0, headers: response.headers, json };
+      const text = await readBody(response, MAX_ANSWER);
+      if (text.length > MAX_ANSWER) throw new Error('its answer is larger than 8 MiB');
+      return { status: response.statusCode ?? 0, headers: response.headers, json: parseJson(text) };
     } catch (error) {
       const cause = late.aborted ? `no answer in ${TIMEOUT_MS / 1000} s` : messageOf(error);
       throw new OrcaError(`Cannot read the issue from ${url.host}: ${cause}. Check the connection.`);

@@ -1,10 +1,12 @@
 // GitHub's CLI runs in a sandbox of its own that holds the token, so a file that it is told to send is one that
 // the command could have read anyway.
+
 import { dirname } from 'node:path';
 import { OrcaError } from '@orca/protocol/errors';
+import { shellWord } from '@orca/protocol/text';
 import { proxyEnvironment } from '../environment.ts';
 import { HostGit } from '../git/host-git.ts';
-import { findProgram, hostEnvironment, runOnHost, shellWord } from '../host-programs.ts';
+import { findProgram, hostEnvironment, runOnHost } from '../host-programs.ts';
 import type { SandboxHost } from '../spec.ts';
 import { type Errand, type Exit, runConfined, withPermit } from './errand.ts';
 

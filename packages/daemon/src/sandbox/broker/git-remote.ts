@@ -1,13 +1,15 @@
 // push and fetch need the user's logins, so plain forms of them run outside the sandbox. Any other form runs
 // inside, without logins. What the agent could have written, such as a pre-push hook, stays inside either way.
+
 import { mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unescape as decode } from 'node:querystring';
+import { shellWord } from '@orca/protocol/text';
 import { canonicalPath } from '../../config/files.ts';
 import { HostGit } from '../git/host-git.ts';
 import type { GitCommand } from '../git/risks.ts';
 import { configHoldsLogin, withoutLogins } from '../git/settings.ts';
-import { isPlantable, shellWord } from '../host-programs.ts';
+import { isPlantable } from '../host-programs.ts';
 import type { Repository } from '../view/guards.ts';
 import { inspect } from '../view/reveal.ts';
 import { type Errand, relayCommand, relayJob, say, UNTRUSTED_CONFIG } from './errand.ts';

@@ -2,6 +2,7 @@
 
 import { resolve } from 'node:path';
 import { gitSettings } from '@orca/protocol/git';
+import { shellWord } from '@orca/protocol/text';
 import { isInside } from '../../config/files.ts';
 import { readSmallFile } from '../git/layout.ts';
 import { ownBranchHint } from '../git/own-branch.ts';
@@ -9,7 +10,6 @@ import { removePlanted, snapshot } from '../git/planted.ts';
 import { EDITOR_VARIABLES, type GitCommand, riskOf, writesConfig, writesRepository } from '../git/risks.ts';
 import { configHoldsLogin } from '../git/settings.ts';
 import { withStandIns } from '../git/stand-ins.ts';
-import { shellWord } from '../host-programs.ts';
 import { accessTo } from '../policy.ts';
 import type { Need } from '../spec.ts';
 import type { Repository } from '../view/guards.ts';

@@ -1,7 +1,9 @@
 // Signs a commit or tag outside the sandbox. git inside takes this for gpg, and gets only the signature.
+
 import { randomUUID } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { messageOf, OrcaError } from '@orca/protocol/errors';
+import { expandHome } from '@orca/protocol/text';
 import { HostGit } from '../git/host-git.ts';
 import { findProgram, runOnHost } from '../host-programs.ts';
 import type { Repository } from '../view/guards.ts';
@@ -76,7 +78,7 @@ export class Signer {
       const keyFile = `${view.scratch.root}/${randomUUID()}.pub`;
       const literal = format === 'ssh' ? /^(?:key::|(?=ssh-))(.*)/.exec(key)?.[1] : undefined;
       if (literal) writeFileSync(keyFile, literal);
-      const sshKey = literal ? keyFile : key.replace(/^~(?=\/)/, () => view.spec.userHome ?? '~');
+      const sshKey = literal ? keyFile : expandHome(key, view.spec.userHome);
       const args =
         format === 'ssh' ? ['-Y', 'sign', '-n', 'git', '-f', sshKey] : ['--status-fd=2', '-bsau', key];
       const { code } = await runOnHost([program, ...args], { env: view.git.env, input, signal, onOutput });

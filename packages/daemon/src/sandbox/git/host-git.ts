@@ -2,6 +2,7 @@
 
 import { dirname, resolve } from 'node:path';
 import { INERT_GIT } from '@orca/protocol/git';
+import { expandHome } from '@orca/protocol/text';
 import { isInside } from '../../config/files.ts';
 import {
   findProgram,
@@ -56,12 +57,7 @@ export class HostGit {
     )) {
       const files = origin.startsWith('file:') ? [resolve(this.cwd, origin.slice('file:'.length))] : [];
       if (/^include(if\..*)?\.path$/.test(key))
-        files.push(
-          resolve(
-            dirname(files[0] ?? '/'),
-            value.replace(/^~(?=\/)/, () => this.env.HOME ?? ''),
-          ),
-        );
+        files.push(resolve(dirname(files[0] ?? '/'), expandHome(value, this.env.HOME ?? '')));
       if (files.some((file) => !isInside(commonDir, file) && isPlantable(file, this.place.writable)))
         return undefined;
       entries.push([key, value]);

@@ -1,8 +1,10 @@
 // What git in the sandbox is given of the user's settings: all but the logins.
+
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { relative } from 'node:path';
+import { expandHome } from '@orca/protocol/text';
 import { holdsLogin } from '../../secrets/variables.ts';
 import { inspect } from '../view/reveal.ts';
 import type { ConfigEntry, HostGit } from './host-git.ts';
@@ -30,13 +32,12 @@ export async function userSettings(git: HostGit): Promise<GitSettings> {
   } = git.env;
   const files = (named ? [named] : [`${configHome}/git/config`, `${home}/.gitconfig`]).filter(existsSync);
   const all = (await Promise.all(files.map((file) => git.config('--file', file, '--includes')))).flat();
-  const expanded = (path: string) => path.replace(/^~(?=\/)/, () => home);
   return {
     entries: all.filter(
       ([key, value]) => !LOGINS.test(key) && !HOST_ONLY.test(key) && !holdsLogin(`${key} ${value}`),
     ),
-    ignoreFile: expanded(new Map(all).get('core.excludesfile') ?? `${configHome}/git/ignore`),
-    paths: all.filter(([key]) => NAMES_A_PATH.test(key)).map(([, path]) => expanded(path)),
+    ignoreFile: expandHome(new Map(all).get('core.excludesfile') ?? `${configHome}/git/ignore`, home),
+    paths: all.filter(([key]) => NAMES_A_PATH.test(key)).map(([, path]) => expandHome(path, home)),
   };
 }
 

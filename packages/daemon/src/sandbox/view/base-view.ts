@@ -2,6 +2,7 @@
 
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
+import { shellWord } from '@orca/protocol/text';
 import { isInside } from '../../config/files.ts';
 import { projectOf } from '../../config/worktree-records.ts';
 import { HOME_CREDENTIALS, SYSTEM_CREDENTIALS } from '../../secrets/credential-files.ts';
@@ -12,7 +13,7 @@ import { cacheEnvironment, commandEnvironment, NO_SIDE_TRIPS, proxyEnvironment }
 import { configText, HostGit } from '../git/host-git.ts';
 import { readSmallFile } from '../git/layout.ts';
 import { userSettings } from '../git/settings.ts';
-import { findProgram, type HostPlace, shellWord } from '../host-programs.ts';
+import { findProgram, type HostPlace } from '../host-programs.ts';
 import { accessTo, arrange, type Mount } from '../policy.ts';
 import type { Scratch } from '../scratch.ts';
 import type { SandboxSpec } from '../spec.ts';
