@@ -37,7 +37,7 @@ const clock = (at: number, timeZone?: string): string =>
 export async function add(name: string, words: string[], { worktree, ...flags }: AddFlags): Promise<void> {
   const { schedule, precheck, verifier, agent, base } = flags;
   if (flags.apiKey) throw new OrcaError('An automation keeps no --api-key. Store a key with `orca login`.');
-  const prompt = await readPrompt(words);
+  const prompt = (await readPrompt(words)).replace(/\r\n?/g, '\n');
   if (!prompt.trim()) throw new OrcaError(`Give ${name} a prompt, after its name or on stdin.`);
   const result = await call('automation/add', {
     ...{ name, prompt, schedule, precheck, verifier, agent, base, worktree },

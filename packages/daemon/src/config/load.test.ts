@@ -122,6 +122,11 @@ describe('a mistake stops the load', () => {
   test.each([
     ['\napi_key = "canary', ':2: not valid TOML'],
     ['api_key = canary', ':1: not valid TOML'],
+    [
+      '\napi_key =\u00a0"canary"',
+      ':2: not valid TOML at column 10: invalid value. Line 2 has a no-break space',
+    ],
+    ['```toml\n```', ':1: not valid TOML at column 1: illegal character in key. Line 1 has a Markdown fence'],
     ['mode = "plan"\nmode = "plan"', ':2: not valid TOML'],
     ['\n\nmodle = "canary"', ':3: modle is not a setting. Did you mean "model"?'],
     ['[[permission.rules]]\ntool = "bash"', ':1: permission is not a setting. Did you mean "permissions"?'],

@@ -2,6 +2,7 @@ import { OrcaError } from '@orca/protocol/errors';
 import { parse, TomlError } from 'smol-toml';
 import type { AST } from 'toml-eslint-parser';
 import { SIZE_LIMIT } from './files.ts';
+import { repairAdvice } from './pasted.ts';
 import { readTextFile } from './text-file.ts';
 
 export type KeyPath = readonly PropertyKey[];
@@ -26,7 +27,7 @@ export function parseToml(path: string, text: string): TomlFile {
     // The rest of the parser's message quotes the file, which may hold a key.
     const cause = error.message.split('\n', 1).join().replace('Invalid TOML document: ', '');
     throw new OrcaError(
-      `${path}:${error.line}: not valid TOML at column ${error.column}: ${cause}. Correct the file and try again.`,
+      `${path}:${error.line}: not valid TOML at column ${error.column}: ${cause}. ${repairAdvice(text)}`,
       'config',
     );
   }

@@ -1,6 +1,7 @@
 import { messageOf, OrcaError } from '@orca/protocol/errors';
 import type * as Yaml from '../libraries/yaml.ts';
 import { loadLibrary } from './libraries.ts';
+import { repairAdvice } from './pasted.ts';
 import { isTable } from './values.ts';
 
 /** `path` is only for messages. */
@@ -11,10 +12,13 @@ export function parseYaml(path: string, text: string): Record<string, unknown> {
   } catch (error) {
     // The rest of the parser's message quotes the file, which may hold a key.
     const cause = messageOf(error).split('\n', 1).join().replace(/:$/, '');
-    throw new OrcaError(`${path}: not valid YAML: ${cause}. Correct the file and try again.`, 'config');
+    throw new OrcaError(`${path}: not valid YAML: ${cause}. ${repairAdvice(text)}`, 'config');
   }
   if (isTable(data)) return data;
-  throw new OrcaError(`${path}: its YAML must be lines of the form "key: value".`, 'config');
+  throw new OrcaError(
+    `${path}: its YAML must be lines of the form "key: value". ${repairAdvice(text)}`,
+    'config',
+  );
 }
 
 /** Splits a Markdown file. One without front matter is all body. */
