@@ -5,9 +5,9 @@ import { messageOf } from '@orca/protocol/errors';
 import { jobSettings } from '../../config/jobs.ts';
 import { problemOf } from '../../tasks/child.ts';
 import type { Board } from './board.ts';
-import { type Attempt, checkName, type Job, openAttempt } from './job.ts';
+import { checkName, type Job, openAttempt } from './job.ts';
 import { Site } from './site.ts';
-import { Worker, workerTerminal } from './worker.ts';
+import { type AttemptContext, Worker, workerTerminal } from './worker.ts';
 
 /** A conflict is no fault of the worker's, and means that another job got through. */
 const MAX_CONFLICTS = 10;
@@ -24,7 +24,7 @@ export async function runAttempt(board: Board, job: Job, signal: AbortSignal): P
     job.attempts.push(attempt);
     board.save(job);
   }
-  await new AttemptRun(board, site, job, attempt, signal).run();
+  await new AttemptRun({ board, site, job, attempt, signal }).run();
 }
 
 /** Cancels a job that nothing is running, unless its merge went through just before a crash. */
@@ -42,16 +42,10 @@ export async function abandon(board: Board, job: Job, reason: string): Promise<v
 }
 
 class AttemptRun {
-  constructor(
-    private readonly board: Board,
-    private readonly site: Site,
-    private readonly job: Job,
-    private readonly attempt: Attempt,
-    private readonly signal: AbortSignal,
-  ) {}
+  constructor(private readonly context: AttemptContext) {}
 
   async run(): Promise<void> {
-    const { board, site, job, attempt } = this;
+    const { board, site, job, attempt } = this.context;
     if (attempt.verified && (await site.branches.has(attempt))) return this.#complete(attempt.verified);
     if (attempt.start && !site.worktrees.find(attempt.worktree))
       return this.#end('failed', 'Its worktree was removed.');
@@ -66,7 +60,7 @@ class AttemptRun {
   }
 
   async #work(): Promise<void> {
-    const { board, site, job, attempt, signal } = this;
+    const { board, site, job, attempt } = this.context;
     let setupProblem: string | undefined;
     if (!attempt.session) {
       this.#enter('Setting up.');
@@ -76,7 +70,7 @@ class AttemptRun {
       if (setupProblem && !attempt.carriesWork) return this.#end('failed', setupProblem);
     }
     this.#enter('Working.');
-    const worker = new Worker(board, site, job, attempt, signal);
+    const worker = new Worker(this.context);
     const outcome = await worker.run(setupProblem);
     if (!outcome) return board.save(job);
     if (attempt.report === 'failed') return this.#end('failed', `The worker gave up: ${attempt.summary}`);
@@ -102,8 +96,8 @@ class AttemptRun {
 
   /** The worktree has the target, the user's commits, the dependencies and the last attempt's work. */
   async #prepare(): Promise<void> {
-    const { board, job, attempt } = this;
-    const { worktrees, branches } = this.site;
+    const { board, site, job, attempt } = this.context;
+    const { worktrees, branches } = site;
     await branches.tip();
     const worktree = await worktrees.create(attempt.worktree, { base: job.into, reuse: true });
     if (!attempt.start) {
@@ -129,7 +123,7 @@ class AttemptRun {
 
   /** Resolves with the target's new commit, which is the very one that the verifier passed. */
   async #merge(work: string): Promise<string | undefined> {
-    const { board, site, job, attempt, signal } = this;
+    const { board, site, job, attempt, signal } = this.context;
     const worktree = site.worktrees.get(attempt.worktree);
     for (;;) {
       this.#enter(job.verifier ? 'Verifying.' : 'Merging.');
@@ -151,7 +145,7 @@ class AttemptRun {
 
   /** A job that is stopped while it waits leaves the queue at once. */
   #inQueue<T>(work: () => Promise<T>): Promise<T> {
-    const { board, job, signal } = this;
+    const { board, job, signal } = this.context;
     return new Promise((resolve, reject) => {
       const leave = () => reject(signal.reason);
       signal.addEventListener('abort', leave);
@@ -166,11 +160,12 @@ class AttemptRun {
   }
 
   async #complete(commit: string): Promise<void> {
-    this.board.phases.set(this.job, 'Cleaning up.');
-    await this.site.clear().catch(this.board.services.reportBug);
-    this.attempt.outcome = 'merged';
-    this.job.end = { state: 'completed', commit };
-    this.board.save(this.job);
+    const { board, site, job, attempt } = this.context;
+    board.phases.set(job, 'Cleaning up.');
+    await site.clear().catch(board.services.reportBug);
+    attempt.outcome = 'merged';
+    job.end = { state: 'completed', commit };
+    board.save(job);
   }
 
   /** Another attempt would get around a limit, or around the user. */
@@ -181,8 +176,8 @@ class AttemptRun {
   }
 
   #end(outcome: 'failed' | 'conflict' | 'cancelled', reason: string, isFinal = false): void {
-    const { board, job } = this;
-    Object.assign(this.attempt, { outcome, reason });
+    const { board, job, attempt } = this.context;
+    Object.assign(attempt, { outcome, reason });
     const alike = job.attempts.slice(job.forgiven).filter((it) => it.outcome === outcome);
     const limit = outcome === 'conflict' ? MAX_CONFLICTS : jobSettings(board.services.home).maxAttempts;
     const state = outcome === 'cancelled' ? outcome : 'failed';
@@ -191,8 +186,9 @@ class AttemptRun {
   }
 
   #enter(phase: string): void {
-    this.signal.throwIfAborted();
-    this.board.phases.set(this.job, phase);
-    this.board.changed();
+    const { board, job, signal } = this.context;
+    signal.throwIfAborted();
+    board.phases.set(job, phase);
+    board.changed();
   }
 }

@@ -28,21 +28,24 @@ export async function workerTerminal(board: Board, job: Job): Promise<Terminal> 
   return terminal;
 }
 
+/** What every step of one attempt works with. */
+export interface AttemptContext {
+  board: Board;
+  site: Site;
+  job: Job;
+  attempt: Attempt;
+  signal: AbortSignal;
+}
+
 export class Worker {
   /** What may explain a failure: a hosted agent's last screen, or the verifier's last output. */
   evidence?: string;
 
-  constructor(
-    private readonly board: Board,
-    private readonly site: Site,
-    private readonly job: Job,
-    private readonly attempt: Attempt,
-    private readonly signal: AbortSignal,
-  ) {}
+  constructor(private readonly context: AttemptContext) {}
 
   /** Undefined if it has ended on a question. A worker that finished before a restart is not run again. */
   async run(setupProblem?: string): Promise<Outcome | undefined> {
-    const { job, attempt } = this;
+    const { job, attempt } = this.context;
     let outcome = await this.#end();
     if (outcome?.status === 'cancelled' && !attempt.report) outcome = undefined;
     while (!job.question && (!outcome || attempt.reply)) {
@@ -57,14 +60,15 @@ export class Worker {
   }
 
   #exhaustion(): Outcome | undefined {
-    const { costLimit: value } = this.site;
-    const isSpent = !!value && this.board.spentBy(this.job) >= value;
+    const { board, site, job } = this.context;
+    const { costLimit: value } = site;
+    const isSpent = !!value && board.spentBy(job) >= value;
     return isSpent ? { status: 'budget_exhausted', limit: 'costUsd', value } : undefined;
   }
 
   /** Jobs that share a cost limit spend side by side, so it is checked at each step. */
   #note(session: Session, event: SessionEvent): void {
-    const { board, job, attempt } = this;
+    const { board, job, attempt } = this.context;
     attempt.costUsd = session.log.view.usage.costUsd ?? attempt.costUsd;
     const exhausted = event.type === 'step.started' && this.#exhaustion();
     if (exhausted) session.turn?.stop(exhausted);
@@ -74,7 +78,7 @@ export class Worker {
   }
 
   async #start(setupProblem?: string): Promise<void> {
-    const { board, site, job, attempt } = this;
+    const { board, site, job, attempt, signal } = this.context;
     const { caller, overrides } = await workerTerminal(board, job);
     const terminal = {
       caller: { ...caller, cwd: site.folderIn(attempt.worktree) },
@@ -82,7 +86,7 @@ export class Worker {
     };
     const { reply } = attempt;
     const prompt = briefing(job, attempt, board.dependenciesOf(job), setupProblem);
-    this.signal.throwIfAborted();
+    signal.throwIfAborted();
     const { session } = await (job.agent
       ? this.#startHosted(terminal, prompt)
       : this.#startOwn(terminal, prompt));
@@ -94,13 +98,14 @@ export class Worker {
   /** It has no conversation to go on with, so it is briefed afresh each time. */
   async #startHosted(terminal: Terminal, prompt: string) {
     const { startHosted } = await import('../hosted/start.ts');
-    const { agent, id } = this.job;
-    const params = { ...terminal, agent, prompt, title: `${agent}: ${titleOf(this.job)}`, headless: true };
-    return startHosted(this.board.services, params, `job:${id}`);
+    const { board, job } = this.context;
+    const { agent } = job;
+    const params = { ...terminal, agent, prompt, title: `${agent}: ${titleOf(job)}`, headless: true };
+    return startHosted(board.services, params, `job:${job.id}`);
   }
 
   #startOwn({ caller, overrides }: Terminal, prompt: string) {
-    const { board, site, job, attempt } = this;
+    const { board, site, job, attempt } = this.context;
     const session = this.#log()?.view.id;
     // The cost limit is the job's, and not each attempt's.
     const spent = board.spentBy(job);
@@ -117,14 +122,14 @@ export class Worker {
 
   /** The user may have deleted the session. */
   #log(): SessionLog | undefined {
-    const { sessions, store } = this.board.services;
-    const { session } = this.attempt;
+    const { sessions, store } = this.context.board.services;
+    const { session } = this.context.attempt;
     return session && store.withPrefix(session).length > 0 ? sessions.find({ session }) : undefined;
   }
 
   /** How its latest turn ended, once nothing of it is at work. */
   async #end(): Promise<Outcome | undefined> {
-    const { board, attempt, signal } = this;
+    const { board, job, attempt, signal } = this.context;
     const log = this.#log();
     if (!log) return undefined;
     const session = board.services.sessions.inUse(log);
@@ -136,13 +141,13 @@ export class Worker {
     const ended = latest.findLast((event) => event.type === 'turn.ended');
     attempt.summary ??= tail(ended?.answer?.trim() ?? '', MAX_SUMMARY) || undefined;
     const checked = latest.findLast((event) => event.type === 'verification.completed');
-    this.evidence = this.job.agent ? attempt.summary : checked && tail(checked.output, MAX_SUMMARY);
+    this.evidence = job.agent ? attempt.summary : checked && tail(checked.output, MAX_SUMMARY);
     return outcome ?? { status: 'cancelled', by: 'system', message: 'Its end was not recorded.' };
   }
 
   /** A turn that an earlier daemon left at an approval goes on when that is answered. */
   async #outlast(session: Session): Promise<void> {
-    const { signal } = this;
+    const { signal } = this.context;
     // When the daemon stops, it ends the session itself, and keeps an approval open if it can.
     const stop = () => signal.reason.by === 'user' && session.cancel(signal.reason);
     let wake = () => {};
