@@ -8,12 +8,11 @@ import { KeyStore } from '../models/keys.ts';
 import type { Models } from '../models/models.ts';
 import { providersOf } from '../models/providers.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
-import { secretsIn } from '../secrets/variables.ts';
 import type { Selection } from '../sessions/directory.ts';
+import { secretsOf } from '../sessions/secrets.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { resolveSetup } from '../sessions/setup.ts';
-import { ownKeysOf } from '../sessions/turn-plan.ts';
 import type { Store } from '../store/store.ts';
 import type { Attachments } from './attachment.ts';
 import type { Handlers } from './connection.ts';
@@ -112,8 +111,7 @@ export function createChatHandlers(services: ChatServices) {
         const { warden } = session;
         const files = sandboxes.guardedFiles(place.workspace, { hidden: [], readOnly: [] }, place.userHome);
         for (const { path } of await files.current({ thorough: true })) warden.onSecretFile(path);
-        for (const [name, value] of [...secretsIn(caller.env), ...ownKeysOf(settings, endpoint, caller.env)])
-          warden.onSecret(name, value);
+        for (const [name, value] of secretsOf(settings, endpoint, caller.env)) warden.onSecret(name, value);
         const masked = {
           command: warden.masker.mask(command),
           output: warden.masker.maskPage(output, { atStart: false, atEnd: false }),

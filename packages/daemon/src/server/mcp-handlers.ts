@@ -18,10 +18,10 @@ import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { Masker } from '../secrets/masker.ts';
 import { secretsIn } from '../secrets/variables.ts';
 import { planMcp } from '../sessions/mcp-plan.ts';
+import { ownKeysOf } from '../sessions/secrets.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { policyOf, resolveSetup } from '../sessions/setup.ts';
-import { ownKeysOf } from '../sessions/turn-plan.ts';
 import { fillPrompt, usageOf } from '../tools/mcp/prompts.ts';
 import type { HandlersOf } from './connection.ts';
 

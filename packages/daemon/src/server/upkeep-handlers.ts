@@ -8,8 +8,8 @@ import { resolveEndpoint } from '../models/providers.ts';
 import { TASK_VARIABLE } from '../sandbox/runner/commands/process-tree.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { Masker } from '../secrets/masker.ts';
-import { secretsIn, secretsInFile } from '../secrets/variables.ts';
-import { ownKeysOf } from '../sessions/turn-plan.ts';
+import { secretsInFile } from '../secrets/variables.ts';
+import { secretsOf } from '../sessions/secrets.ts';
 import { createPace } from '../store/pace.ts';
 import { findPlace, type Place } from '../workspace/root.ts';
 import type { Handlers } from './connection.ts';
@@ -30,8 +30,7 @@ export function createUpkeepHandlers(services: Services) {
     const envFiles = sandboxes.guardedFiles(workspace, { hidden: [], readOnly: [] }, userHome);
     const masker = new Masker();
     for (const [name, value] of [
-      ...secretsIn(env),
-      ...ownKeysOf(settings, resolveEndpoint(settings, env), env),
+      ...secretsOf(settings, resolveEndpoint(settings, env), env),
       ...(await envFiles.current({ thorough: true })).flatMap(({ path }) => secretsInFile(path)),
     ]) {
       masker.add(name, value);

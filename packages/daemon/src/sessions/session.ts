@@ -39,6 +39,7 @@ export interface SessionHost {
 }
 
 export class Session {
+  readonly sandbox: Sandbox;
   readonly tasks: Tasks;
   readonly queue: Queue;
   readonly warden: Warden;
@@ -47,7 +48,6 @@ export class Session {
   readonly suspension: Suspension;
   /** Resolves when the work between turns has ended. */
   interlude: Promise<unknown> = Promise.resolve();
-  readonly #sandbox: Sandbox;
   readonly #notifier: Notifier;
   readonly #sequel: Sequel;
   readonly #pages = new Pages();
@@ -85,10 +85,10 @@ export class Session {
     this.queue = new Queue(log);
     this.warden = new Warden(log, host.reportBug, parent?.warden);
     const { landlord } = this.family;
-    this.#sandbox = landlord === this ? new Sandbox(host.sandboxes, this.warden) : landlord.#sandbox;
+    this.sandbox = landlord === this ? new Sandbox(host.sandboxes, this.warden) : landlord.sandbox;
     if (landlord !== this) landlord.warden.guests.set(this.warden, () => this.tasks.runningCommands > 0);
-    this.mcp = landlord === this ? sessionServers(host.mcp, this, this.#sandbox) : landlord.mcp;
-    this.#notifier = new Notifier(log, this.#sandbox, host.reportBug);
+    this.mcp = landlord === this ? sessionServers(host.mcp, this, this.sandbox) : landlord.mcp;
+    this.#notifier = new Notifier(log, this.sandbox, host.reportBug);
     this.#sequel = new Sequel(this, {
       plan: host.plan,
       begin: this.#begin.bind(this),
@@ -96,7 +96,7 @@ export class Session {
       notifier: this.#notifier,
     });
     this.tasks = new Tasks({
-      sandbox: this.#sandbox,
+      sandbox: this.sandbox,
       warden: this.warden,
       onChange: (task) => this.#taskChanged(task),
       whileIdle: this.family.whileIdle,
@@ -105,10 +105,6 @@ export class Session {
 
   get id(): string {
     return this.log.view.id;
-  }
-
-  get sandbox(): Sandbox {
-    return this.#sandbox;
   }
 
   get turn(): Turn | undefined {
@@ -213,7 +209,7 @@ export class Session {
   /** Stops all, and gives no command the time to end by itself. */
   halt(outcome: Outcome): Promise<boolean> {
     const stopped = this.stop(outcome);
-    this.#sandbox.kill();
+    this.sandbox.kill();
     return this.mcp.stop().then(() => stopped);
   }
 
@@ -238,7 +234,7 @@ export class Session {
       checkpointed,
       this.mcp.close().catch(this.host.reportBug),
       this.#hooks.end(this.log.view).catch(this.host.reportBug),
-    ]).then(() => this.#sandbox.close());
+    ]).then(() => this.sandbox.close());
   }
 
   async #begin(plan: TurnPlan, actor: string, queuedId?: number | 'goal'): Promise<Turn> {
@@ -248,22 +244,22 @@ export class Session {
   }
 
   #open(plan: TurnPlan, history: SessionEvent[], system: string): Turn {
-    const { log, queue, tasks, warden } = this;
-    const { sandboxes, desktops, reportBug } = this.host;
+    const { log, sandbox, queue, tasks, warden, mcp, family } = this;
+    const { sandboxes, desktops, checkpoints, reportBug } = this.host;
     const host = {
       log,
-      sandbox: this.#sandbox,
+      sandbox,
       prober: sandboxes.prober,
       warden,
       tasks,
       queue,
       desktops,
-      checkpoints: this.host.checkpoints,
+      checkpoints,
       pages: this.#pages,
       browser: this.#browser,
-      mcp: this.mcp,
+      mcp,
       sessionHooks: this.#hooks,
-      family: this.family,
+      family,
       startChild: (turn: Turn, spec: ChildSpec) => this.host.startChild(this, turn, spec),
       reportBug,
     };

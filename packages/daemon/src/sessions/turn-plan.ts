@@ -6,7 +6,6 @@ import { OrcaError } from '@orca/protocol/errors';
 import { type Instruction, Instructions } from '../agent/instructions.ts';
 import { chooseDesktop, type Desktop } from '../computer/choice.ts';
 import type { Settings } from '../config/settings.ts';
-import { searchService } from '../config/web.ts';
 import { installedPlugins } from '../extensions/plugins/installed.ts';
 import { type Hook, listExternalTools, listHooks, scriptPaths } from '../extensions/scripts/list.ts';
 import type { SkillMemory } from '../extensions/skills/library.ts';
@@ -21,28 +20,25 @@ import {
 import { KeyStore } from '../models/keys.ts';
 import type { Image, Model } from '../models/model.ts';
 import type { Models } from '../models/models.ts';
-import { type Endpoint, keyVariables, resolveEndpoint } from '../models/providers.ts';
+import { keyVariables, resolveEndpoint } from '../models/providers.ts';
 import { checkImage, imageType } from '../sandbox/runner/files/image.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { Masker } from '../secrets/masker.ts';
-import { secretsIn } from '../secrets/variables.ts';
 import type { Program } from '../tasks/child.ts';
-import { browserTools } from '../tools/browser.ts';
-import { builtinTools } from '../tools/builtin.ts';
 import { externalTool } from '../tools/external.ts';
 import { readLog } from '../tools/read-log.ts';
-import { subagentTools } from '../tools/subagent.ts';
 import type { Tool } from '../tools/tool.ts';
-import { workflowTools } from '../tools/workflow.ts';
 import { describeWorkspace } from '../workspace/overview.ts';
-import { isGitRoot, type Place } from '../workspace/root.ts';
+import type { Place } from '../workspace/root.ts';
 import { type Check, schemaCheck } from './checks.ts';
 import type { ChildPlan } from './children/plan.ts';
 import { type McpPlan, planMcp } from './mcp-plan.ts';
 import { chooseIsolation, type Isolation } from './sandbox-spec.ts';
+import { ownKeysOf, secretsOf } from './secrets.ts';
 import { sessionSettings } from './setup.ts';
 import type { ControlApi } from './turn-control.ts';
 import { findSkills, openSkills, untrustedSkills } from './turn-skills.ts';
+import { ownTools } from './turn-tools.ts';
 import { openVisionModel } from './vision.ts';
 
 /** `suppliedTools` are its `tools`, bound to the client that sent them. */
@@ -113,14 +109,23 @@ export async function planTurn(
     chooseIsolation(settings, sandboxes.prober, host),
     findSkills(extensionPlace, skillMemory),
   ]);
-  const browser = browserTools(settings, host);
+  const { confinement, problem } = isolation;
+  const choice = settings.computer.desktop;
+  const desktop = chooseDesktop(
+    { choice, isDemanded: !!request.overrides.desktop, isInteractive: request.interactive },
+    host,
+  );
+  const own = ownTools(request, previous, {
+    settings,
+    place: extensionPlace,
+    confinement,
+    hasDesktop: !!desktop,
+  });
   const plugins = installedPlugins(home);
-  const search = searchService(settings, env);
   const warnings = [...settings.warnings, ...plugins.flatMap(({ problem }) => problem ?? [])];
   warnings.push(...untrustedSkills(extensionPlace));
   const warn = (message: string) => void warnings.push(message);
   const [hooks, external] = [listHooks(settings, home), listExternalTools(settings, home, warn)];
-  const { confinement, problem } = isolation;
   const policy = {
     mode: settings.mode,
     confinement,
@@ -137,36 +142,10 @@ export async function planTurn(
   };
   const compiled = createPolicy(policy);
   const unreadable = unreadablePaths(compiled);
-  const { interactive } = request;
-  const choice = settings.computer.desktop;
-  const desktop = chooseDesktop(
-    { choice, isDemanded: !!request.overrides.desktop, isInteractive: interactive },
-    host,
-  );
-  const tools = builtinTools({
-    git: isGitRoot(workspace),
-    confinement,
-    interactive,
-    hasDesktop: !!desktop,
-    isPlanning: settings.mode === 'plan',
-    hasGoal: request.purpose === 'goal' || previous?.goal?.status === 'active',
-    search,
-  });
-  tools.push(...browser, ...subagentTools(settings.subagents));
-  tools.push(
-    ...workflowTools({
-      settings: settings.workflows,
-      place: extensionPlace,
-      interactive,
-    }),
-  );
   const api = settings.grants.length > 0 ? await control() : undefined;
-  tools.push(...(api?.tools(settings.grants) ?? []));
-  tools.push(...external.map(externalTool), ...(request.suppliedTools ?? []));
   const needsEyes = request.images.length > 0 && !model.supportsImages;
   const visionModel = needsEyes ? await openVisionModel(settings, { home, models, host }) : undefined;
   const { skills, tools: skillTools } = await openSkills(library, compiled, warn);
-  tools.push(...skillTools);
   if (request.purpose !== 'compact') skills?.hear(request.prompt);
   if (problem)
     warn(
@@ -176,7 +155,14 @@ export async function planTurn(
   const keys = { active: endpoint.apiKey, variables: keyVariables(settings) };
   const ownKeys = ownKeysOf(settings, endpoint, env);
   const mcp = await planMcp(request, { home, settings, policy: compiled }, ownKeys);
-  tools.push(...mcp.tools);
+  const tools = [
+    ...own,
+    ...(api?.tools(settings.grants) ?? []),
+    ...external.map(externalTool),
+    ...(request.suppliedTools ?? []),
+    ...skillTools,
+    ...mcp.tools,
+  ];
   warnings.push(...mcp.warnings);
   const masker = new Masker();
   for (const [name, value] of ownKeys) masker.add(name, value);
@@ -218,24 +204,10 @@ export async function planTurn(
     prompt: masker.maskKnown(request.prompt),
     images: request.images.map((base64, index) => attachment(base64, index, visionModel ?? model)),
     keys,
-    secrets: [...secretsIn(env), ...ownKeys],
+    secrets: secretsOf(settings, endpoint, env),
     schemaCheck: request.outputSchema && (await schemaCheck(request.outputSchema)),
     warnings,
   };
-}
-
-export function ownKeysOf(
-  settings: Settings,
-  endpoint: Endpoint,
-  env: Record<string, string>,
-): [string, string][] {
-  const configured = [settings.defaultProvider, endpoint, ...Object.values(settings.providers)];
-  const keys = [
-    ...keyVariables(settings).map((name) => [name, env[name]?.trim()]),
-    ...Object.entries(settings.storedKeys),
-    ...configured.map(({ apiKey }) => ['api_key', apiKey]),
-  ];
-  return keys.flatMap(([name, key]) => (name && key ? [[name, key] as [string, string]] : []));
 }
 
 function attachment(base64: string, index: number, { provider, name, supportsImages }: Model): Image {

@@ -1,12 +1,11 @@
 import { restrictedPaths } from '../../gate/policy.ts';
 import { Sandbox } from '../../sandbox/sandbox.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
-import { secretsIn } from '../../secrets/variables.ts';
 import type { Checkpoints } from '../../workspace/checkpoints/checkpoints.ts';
 import type { CheckpointStore, Worker } from '../../workspace/checkpoints/store.ts';
+import { secretsOf } from '../secrets.ts';
 import type { Session } from '../session.ts';
 import { policyOf, resolveSetup, type Terminal } from '../setup.ts';
-import { ownKeysOf } from '../turn-plan.ts';
 import { secretPaths } from './secret-paths.ts';
 
 export interface UndoServices {
@@ -31,8 +30,7 @@ export async function inWorkshop<T>(
   const { place, settings, endpoint, isolation } = resolved;
   const { env, umask } = terminal.caller;
   const policy = policyOf(resolved, services.home);
-  for (const [name, value] of [...secretsIn(env), ...ownKeysOf(settings, endpoint, env)])
-    warden.onSecret(name, value);
+  for (const [name, value] of secretsOf(settings, endpoint, env)) warden.onSecret(name, value);
   const sandbox = new Sandbox(services.sandboxes, {
     authorize: warden.authorize,
     tell() {},
