@@ -1,7 +1,7 @@
 // Bundles each program into one file in dist/, which Node starts far sooner than a tree of modules.
 import { hash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { notices } from './notices.mjs';
@@ -22,6 +22,13 @@ const lazyBuiltins = {
     bundler.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
       contents: `module.exports = new Proxy({}, { get: (_, key) => require('${path}')[key] });`,
     }));
+    // This file takes the one function that it needs at its start, so the function itself must wait.
+    bundler.onResolve({ filter: /^crypto$/ }, ({ path, importer }) =>
+      importer.endsWith('/ws/lib/sender.js') ? { path, namespace: 'lazy-random' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'lazy-random' }, () => ({
+      contents: `exports.randomFillSync = (...args) => require('crypto').randomFillSync(...args);`,
+    }));
   },
 };
 
@@ -32,6 +39,13 @@ const unusedParts = {
     const used = /ext\/(big-requests|composite|damage|fixes|ge|res|screen-saver|xinput|xkb|xtest)$/;
     bundler.onResolve({ filter: /^\.\/(ext\/|keysyms$|xserver$|fdpass-bun$)/ }, ({ path, importer }) =>
       importer.includes('/node_modules/x11/') && !used.test(path) ? { path, external: true } : undefined,
+    );
+    bundler.onResolve({ filter: /^\.\/lib\// }, ({ path, importer, resolveDir }) =>
+      importer.endsWith('/ws/wrapper.mjs') ? { path: join(resolveDir, path), sideEffects: false } : undefined,
+    );
+    // A quicker way to mask, which only some Nodes have. Orca's clients use a mask of zeros, which ws skips.
+    bundler.onResolve({ filter: /^http$/ }, ({ path, importer }) =>
+      importer.endsWith('/ws/lib/buffer-util.js') ? { path, namespace: 'empty' } : undefined,
     );
     bundler.onResolve({ filter: /^xml2js$/ }, ({ path }) => ({ path, namespace: 'lazy' }));
     bundler.onResolve(

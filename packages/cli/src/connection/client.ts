@@ -1,10 +1,10 @@
 // JSON-RPC over the daemon's WebSocket.
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import type { Method, Notification, Params, Result } from '@orca/protocol';
 import { CLOSE_STOPPING } from '@orca/protocol/constants';
 import { OrcaError, systemCode } from '@orca/protocol/errors';
 import type { DaemonAddress } from '@orca/protocol/home';
-import WebSocket from 'ws';
+import { upgrade, type WebSocket } from './web-socket.ts';
 
 const HANDSHAKE_PATIENCE_MS = 10_000;
 
@@ -23,12 +23,13 @@ export class Client {
   readonly #backlog: Notification[] = [];
 
   private constructor(
-    private readonly socket: WebSocket,
+    private readonly socket: Socket,
+    private readonly webSocket: WebSocket,
     readonly address: DaemonAddress,
     readonly name: string,
   ) {
-    socket.on('message', (data) => this.#receive(JSON.parse(data.toString())));
-    this.closed = new Promise((resolve) => socket.on('close', (code) => resolve(closeError(code))));
+    webSocket.onMessage((text) => this.#receive(JSON.parse(text)));
+    this.closed = webSocket.closed.then(closeError);
     // A race of each call with `closed` would keep every answer in memory for as long as the connection lasts.
     void this.closed.then((error) => {
       this.#closedWith = error;
@@ -37,35 +38,25 @@ export class Client {
   }
 
   /** Resolves with nothing when no daemon listens at the address. */
-  static open(address: DaemonAddress, name: string): Promise<Client | undefined> {
-    return new Promise((resolve, reject) => {
-      const socket = new WebSocket('ws://orca/', {
-        createConnection: () => connect(address.socket),
-        headers: { authorization: `Bearer ${address.token}`, 'orca-client': actorOf(name) },
-        perMessageDeflate: false,
-        maxPayload: 0,
-      });
-      const timer = setTimeout(() => {
-        reject(unresponsive(address));
-        socket.terminate();
-      }, HANDSHAKE_PATIENCE_MS);
-      socket.on('open', () => {
-        clearTimeout(timer);
-        resolve(new Client(socket, address, name));
-      });
-      socket.on('error', (error) => {
-        clearTimeout(timer);
-        if (systemCode(error) === 'EAGAIN') reject(unresponsive(address));
-        else resolve(undefined);
-      });
-    });
+  static async open(address: DaemonAddress, name: string): Promise<Client | undefined> {
+    const socket = connect(address.socket);
+    const headers = { authorization: `Bearer ${address.token}`, 'orca-client': actorOf(name) };
+    const timer = setTimeout(() => socket.destroy(unresponsive(address)), HANDSHAKE_PATIENCE_MS);
+    try {
+      return new Client(socket, await upgrade(socket, headers), address, name);
+    } catch (error) {
+      if (error instanceof OrcaError || systemCode(error) === 'EAGAIN') throw unresponsive(address);
+      return undefined;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     if (this.#closedWith) return Promise.reject(this.#closedWith);
     const id = ++this.#lastId;
     const answered = new Promise((resolve, reject) => this.#pending.set(id, { resolve, reject }));
-    this.socket.send(JSON.stringify({ jsonrpc: '2.0', id, method, params }), () => {});
+    this.webSocket.send(JSON.stringify({ jsonrpc: '2.0', id, method, params }));
     return answered as Promise<Result<M>>;
   }
 
@@ -84,7 +75,7 @@ export class Client {
   }
 
   close(): void {
-    this.socket.terminate();
+    this.socket.destroy();
   }
 
   #receive(message: Incoming): void {
@@ -100,7 +91,7 @@ export class Client {
   }
 }
 
-const closeError = (code: number): OrcaError =>
+const closeError = (code: number | undefined): OrcaError =>
   code === CLOSE_STOPPING
     ? new OrcaError('The daemon was stopped. Try again.', 'stopping')
     : new OrcaError('The connection to the daemon was lost. `orca daemon logs` may say why.', 'internal');
