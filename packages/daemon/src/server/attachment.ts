@@ -7,6 +7,15 @@ import type { Follower } from '../sessions/log.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Connection } from './connection.ts';
 
+/** Every step has these, and no client answers them. */
+const PROGRESS = new Set<SessionEvent['type']>([
+  'step.started',
+  'message.assistant',
+  'tool.requested',
+  'tool.started',
+  'tool.completed',
+]);
+
 export class Attachment implements Follower {
   readonly isClient = true;
   readonly #unfollow: () => void;
@@ -76,7 +85,10 @@ export class Attachment implements Follower {
   #sendEvent(event: SessionEvent): void {
     this.#sentSeq = event.seq;
     if (endsStep(event)) this.#sentInFlight = { text: 0, reasoning: 0 };
-    this.connection.notify({ method: 'session/event', params: { sessionId: this.session.id, event } });
+    this.connection.notify(
+      { method: 'session/event', params: { sessionId: this.session.id, event } },
+      { canWait: this.#state === 'live' && PROGRESS.has(event.type) },
+    );
   }
 
   #sendDelta(delta: Delta): void {

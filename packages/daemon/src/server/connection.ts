@@ -12,6 +12,8 @@ import type { WebSocket } from 'ws';
 import * as z from 'zod';
 
 const CONGESTED_BYTES = 512 * 1024;
+/** One frame of a display. */
+const GATHER_MS = 16;
 
 const Request = z.object({
   jsonrpc: z.literal('2.0'),
@@ -39,6 +41,8 @@ export class Connection {
   #requests = 0;
   #unsent = 0;
   #onDrained: (() => void)[] = [];
+  #flushNext?: NodeJS.Immediate;
+  #flushLater?: NodeJS.Timeout;
 
   constructor(
     private readonly socket: WebSocket,
@@ -97,8 +101,9 @@ export class Connection {
     return () => this.#onClosed.delete(action);
   }
 
-  notify(notification: Notification): void {
-    this.#send(notification);
+  /** One that `canWait` is held for a moment, in case more follow. */
+  notify(notification: Notification, { canWait = false } = {}): void {
+    this.#send(notification, canWait);
   }
 
   close(): void {
@@ -146,15 +151,21 @@ export class Connection {
     return handler(parsed.data, context);
   }
 
-  #send(message: object): void {
+  #send(message: object, canWait = false): void {
     // Events come in bursts. One write for each burst wakes the client once, and after the turn has moved on.
-    if (!this.stream.writableCorked) {
-      this.stream.cork();
-      setImmediate(() => this.stream.uncork());
-    }
+    if (!this.stream.writableCorked) this.stream.cork();
+    if (canWait && !this.congested) this.#flushLater ??= setTimeout(this.#flush, GATHER_MS);
+    else this.#flushNext ??= setImmediate(this.#flush);
     this.#unsent++;
     this.socket.send(JSON.stringify({ jsonrpc: '2.0', ...message }), this.#sent);
   }
+
+  readonly #flush = (): void => {
+    clearImmediate(this.#flushNext);
+    clearTimeout(this.#flushLater);
+    this.#flushNext = this.#flushLater = undefined;
+    this.stream.uncork();
+  };
 
   readonly #sent = (): void => {
     if (--this.#unsent === 0) for (const resolve of this.#onDrained.splice(0)) resolve();
