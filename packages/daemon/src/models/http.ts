@@ -96,16 +96,20 @@ async function send(url: URL, pool: Pool, request: HttpRequest, redirects: numbe
   const { client, ...connection } = pool;
   const length = body?.reduce((sum, part) => sum + part.length, 0);
   const headers = body ? { ...request.headers, 'content-length': length } : request.headers;
+  signal.throwIfAborted();
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-    const outgoing = client.request(url, { ...connection, method: body ? 'POST' : 'GET', headers, signal });
+    const outgoing = client.request(url, { ...connection, method: body ? 'POST' : 'GET', headers });
     outgoing.on('response', resolve).on('error', reject);
     // The agent would pass on a proxy's refusal as the provider's own answer.
     outgoing.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
       if (statusCode === 200) return;
       reject(new Fault(statusCode < 500 ? 'proxy' : 'network', `The proxy answered HTTP ${statusCode}`));
     });
-    // A request that waits for a proxy's tunnel does not notice the signal.
-    const abort = () => reject(signal.reason);
+    const abort = () => {
+      // A request that waits for a proxy's tunnel does not report its end.
+      reject(signal.reason);
+      outgoing.destroy(signal.reason);
+    };
     signal.addEventListener('abort', abort);
     outgoing.on('close', () => signal.removeEventListener('abort', abort));
     for (const part of body ?? []) outgoing.write(part);

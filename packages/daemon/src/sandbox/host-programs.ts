@@ -19,13 +19,15 @@ export interface HostPlace {
 }
 
 export const isPlantable = (path: string, writable: string[]): boolean =>
-  writable.some((folder) => isInside(folder, path) || isInside(folder, canonicalPath(path)));
+  [path, canonicalPath(path)].some((form) => writable.some((folder) => isInside(folder, form)));
 
-function safeSearchPath({ env, writable }: HostPlace): string[] {
+/** The folders of PATH that are safe, among those that are `wanted`, which is far quicker to tell. */
+function safeSearchPath({ env, writable }: HostPlace, wanted = (_folder: string) => true): string[] {
+  const folders = [...new Set(env.PATH?.split(':'))].filter((folder) => isAbsolute(folder) && wanted(folder));
   // A session in a work tree may start from a terminal whose PATH leads into the main checkout, where others write.
-  const mains = writable.flatMap((root) => gitLayout(root, [])?.commonDir.match(/^(.+)\/\.git$/)?.[1] ?? []);
-  const isSafe = (folder: string) => isAbsolute(folder) && !isPlantable(folder, [...writable, ...mains]);
-  return [...(env.PATH ?? '').split(':').filter(isSafe), '/usr/bin', '/bin'];
+  const mainOf = (root: string) => gitLayout(root, [])?.commonDir.match(/^(.+)\/\.git$/)?.[1] ?? [];
+  const unsafe = folders.length > 0 ? [...writable, ...writable.flatMap(mainOf)] : [];
+  return [...folders.filter((folder) => !isPlantable(folder, unsafe)), '/usr/bin', '/bin'];
 }
 
 export const hostEnvironment = (place: HostPlace): Record<string, string> => ({
@@ -34,7 +36,10 @@ export const hostEnvironment = (place: HostPlace): Record<string, string> => ({
 });
 
 export function findProgram(name: string, place: HostPlace): string | undefined {
-  const candidates = isAbsolute(name) ? [name] : safeSearchPath(place).map((folder) => join(folder, name));
+  const within = (folder: string) => join(folder, name);
+  const candidates = isAbsolute(name)
+    ? [name]
+    : safeSearchPath(place, (folder) => existsSync(within(folder))).map(within);
   const isSystem = (path: string) => /^(\/usr)?\/bin\//.test(canonicalPath(path));
   return candidates.find(
     (path) => existsSync(path) && (isSystem(path) || !isPlantable(path, place.writable)),

@@ -6,6 +6,7 @@ import { readLines } from '../lines.ts';
 import type { FromRunner, Operation, Requests, Results, ToRunner } from '../wire.ts';
 import type { Call } from './call.ts';
 import { CheckpointJobs } from './checkpoints/jobs.ts';
+import { now } from './clock.ts';
 import { Commands } from './commands/commands.ts';
 import { sweep } from './commands/process-tree.ts';
 import { PrivateDesktop } from './desktop.ts';
@@ -120,7 +121,7 @@ function receive(message: ToRunner): void {
   } else if (message.type === 'input') {
     openCalls.get(message.id)?.inbox.put(message.text);
   } else if (message.type === 'hold') {
-    heldUntil = message.isHeld ? Number.POSITIVE_INFINITY : performance.now();
+    heldUntil = message.isHeld ? Number.POSITIVE_INFINITY : now();
   } else if (message.type === 'dial') {
     forwarding?.dial(message.port, message.path);
   } else if (message.type === 'cancel') {

@@ -1,6 +1,7 @@
 // A job's side of the store. All that it saves forms one stream, which is cut into packs of a fixed size.
 import { hash } from 'node:crypto';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { now } from '../clock.ts';
 
 const PACK_BYTES = 1024 * 1024;
 const MIN_COMPRESSED_BYTES = 16 * 1024;
@@ -58,17 +59,17 @@ export class Packs {
   readonly #cache = new Map<string, Buffer>();
   #pending: Buffer[] = [];
   #length = 0;
-  #pausedAt = performance.now();
+  #pausedAt = now();
 
   constructor(private readonly stream: string) {}
 
   get isPauseDue(): boolean {
-    return performance.now() - this.#pausedAt > SLICE_MS;
+    return now() - this.#pausedAt > SLICE_MS;
   }
 
   *pause(): Work<void> {
     yield {};
-    this.#pausedAt = performance.now();
+    this.#pausedAt = now();
   }
 
   /** Saves bytes unless they are known, and returns their ref. */

@@ -3,6 +3,7 @@ import { OrcaError } from '@orca/protocol/errors';
 import { waitFor } from '@orca/protocol/wait';
 import type { PageRequest, Progress, Requests, Snapshot } from '../../wire.ts';
 import type { Call } from '../call.ts';
+import { now } from '../clock.ts';
 import type { Host } from '../host.ts';
 import { OutputLog } from './output-log.ts';
 import { OutputPages } from './output-pages.ts';
@@ -54,7 +55,7 @@ export class Command {
     const ticker = setInterval(show, LIVE.intervalMs);
     let since: number;
     do {
-      since = performance.now();
+      since = now();
       await waitFor(this.#shellDone, ms, signal);
     } while (
       heldUntil() > since &&

@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
+import { now } from '../clock.ts';
 
 export const TASK_VARIABLE = 'ORCA_TASK_ID';
 
@@ -78,8 +79,8 @@ export class ProcessTree {
   }
 
   async #whileAlive(limitMs: number, act: () => void): Promise<void> {
-    const deadline = performance.now() + limitMs;
-    while (this.isAlive() && performance.now() < deadline) {
+    const deadline = now() + limitMs;
+    while (this.isAlive() && now() < deadline) {
       act();
       await setTimeout(10);
     }
