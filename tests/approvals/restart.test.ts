@@ -10,7 +10,7 @@ import { test } from '../support/terminal.ts';
 const write = (path) => call('write_file', { path, content: 'x' });
 
 async function waitingIn(orca, args) {
-  const run = orca.start(['exec', '--output-format', 'jsonl', '--wait-for-approval', ...args, 'go']);
+  const run = orca.startWaiting(args);
   return (await run.event('approval.requested')).payload.id;
 }
 

@@ -8,7 +8,7 @@ export const unattended = (orca, steps, args = [], options = {}) =>
 /** A run in the default mode that waits for answers. `question` resolves with the next one. */
 export function attended(orca, steps, args = []) {
   orca.model.script(...steps, say('done'));
-  const run = orca.start(['exec', '--output-format', 'jsonl', '--wait-for-approval', ...args, 'go']);
+  const run = orca.startWaiting(args);
   let asked = 0;
   const question = () => {
     const index = asked++;

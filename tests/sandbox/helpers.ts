@@ -30,7 +30,7 @@ export async function unasked(orca, steps, options = {}) {
 /** Plays steps while a user gives each question the same `answer`, such as `allow --save`. */
 export async function attended(orca, steps, answer, { args = [], ...options } = {}) {
   orca.model.script(...steps.map(asStep), say('done'));
-  const run = orca.start(['exec', '--output-format', 'jsonl', '--wait-for-approval', ...args, 'go'], options);
+  const run = orca.startWaiting(args, options);
   const [verb, ...flags] = answer.split(' ');
   const asked = [];
   for (;;) {

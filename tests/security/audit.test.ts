@@ -123,7 +123,7 @@ test('halt stops every turn, question and process tree', async ({ orca, model })
 
   const start = (step, ...args) => {
     model.script(step);
-    return orca.start(['exec', '--output-format', 'jsonl', '--wait-for-approval', ...args, 'go']);
+    return orca.startWaiting(args);
   };
   const unconfined = start(endless("trap '' TERM"), '--mode', 'full-auto');
   const pid = await commandPid(unconfined);

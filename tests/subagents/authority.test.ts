@@ -71,15 +71,7 @@ test('rules and outside text bind the whole family, and nobody to ask ends the r
 
 test('a daemon that is killed leaves no descendant at work', async ({ orca, model }) => {
   scriptAgents(model, { go: delegate(subagent('child')), child: [bash('touch x')] });
-  const run = orca.start([
-    'exec',
-    '--mode',
-    'suggest',
-    '--output-format',
-    'jsonl',
-    '--wait-for-approval',
-    'go',
-  ]);
+  const run = orca.startWaiting(['--mode', 'suggest']);
   const { payload } = await run.event('approval.requested');
   await orca.killDaemon();
   const ended = { state: 'idle', approvals: [], tasks: [] };

@@ -86,15 +86,7 @@ test('a turn that outlasts the daemon learns why its child stopped, and how to g
     ],
     twin: [hang()],
   });
-  const run = orca.start([
-    'exec',
-    '--output-format',
-    'jsonl',
-    '--mode',
-    'suggest',
-    '--wait-for-approval',
-    'go',
-  ]);
+  const run = orca.startWaiting(['--mode', 'suggest']);
   const { id } = (await run.event('approval.requested')).payload;
   expect((await orca.run(['daemon', 'stop'])).stdout).toMatch(/interrupted 1 turn.*kept 1 waiting approval/);
   await orca.json(['approvals', 'allow', id]);

@@ -47,6 +47,11 @@ export class Orca {
     return this.spawn(process.execPath, [bin, ...args], { env, ...options });
   }
 
+  /** Starts a turn that prints its events, and whose questions wait for `orca approvals`. */
+  startWaiting(args = [], options = {}) {
+    return this.start(['exec', '--output-format', 'jsonl', '--wait-for-approval', ...args, 'go'], options);
+  }
+
   /** Starts any program with a client's environment, and ends it with the test. */
   spawn(file, args, { env, ...options } = {}) {
     const run = new Run(file, args, { cwd: this.workspace, env: this.environment(env), ...options });

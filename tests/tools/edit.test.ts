@@ -190,15 +190,7 @@ test('a save during an approval is kept', async ({ orca, model }) => {
     write('fresh', 'x'),
     say('done'),
   );
-  const run = orca.start([
-    'exec',
-    '--mode',
-    'suggest',
-    '--output-format',
-    'jsonl',
-    '--wait-for-approval',
-    'go',
-  ]);
+  const run = orca.startWaiting(['--mode', 'suggest']);
   const previews = [];
   for (const name of ['edited', 'written', 'fresh']) {
     const { payload } = await run.event('approval.requested', ({ target }) => target.endsWith(name));
