@@ -1,17 +1,20 @@
 // Seeded noise on the daemon's socket, and on an agent's control socket.
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { ERROR_CODES } from '../../packages/protocol/src/errors.ts';
 import { METHODS } from '../../packages/protocol/src/methods.ts';
 import { Client } from '../daemon/client.ts';
 import { hostAgent } from '../fleet/control-helpers.ts';
+import { remoteServer } from '../mcp/remote-server.ts';
+import { site } from '../network/servers.ts';
 import { say } from '../support/model.ts';
 import { test } from '../support/orca.ts';
+import { ended } from '../support/process.ts';
 import { answerAll, bugsOf, PATIENCE, report, SEED, sized } from './helpers.ts';
 import { mutated } from './noise.ts';
 
@@ -39,15 +42,48 @@ function example(schema, known) {
   return schema.const ?? schema.enum?.[0] ?? plain[schema.type] ?? [];
 }
 
-/** These end the daemon, wait by design, or take an address that noise could send elsewhere. */
-const LEFT_OUT = /^(daemon|mcp|issue|key)\/|wait|^(skill|plugin)\/(add|update)|^session\/remove/;
+const ENDS_DAEMON = /^daemon\/(stop|retire)$/;
+/** What takes away what other methods need comes after them. */
+const rank = (method) => (ENDS_DAEMON.test(method) ? 2 : Number(method.endsWith('/remove')));
+
+/** Gives each method that reaches out something of the test's own to reach. Returns the fields that name those. */
+async function surroundings(orca) {
+  const [remote, tracker] = [await remoteServer(), await site('{}')];
+  onTestFinished(remote.close);
+  const [bin, location] = [`${orca.root}/bin`, `${orca.root}/kit`];
+  orca.write({
+    [`${location}/SKILL.md`]: 'Do it.',
+    [`${location}/orca-plugin.toml`]: 'name = "a"\ndescription = "A kit"\ncapabilities = ["skills"]',
+  });
+  // No keychain of the machine's is asked.
+  mkdirSync(bin);
+  for (const name of ['secret-tool', 'gh'])
+    writeFileSync(`${bin}/${name}`, '#!/bin/sh\nexit 1', { mode: 0o755 });
+  orca.env.PATH = `${bin}:${orca.env.PATH}`;
+  orca.configure(`issues = { github_url = "${tracker.url}", linear_url = "${tracker.url}" }\n`);
+  // Noise is only ever added to the end of these, which cannot change the host.
+  const server = { name: 'a', url: `${remote.url}/private` };
+  return {
+    'mcp/add': { server },
+    'mcp/login': { redirectUrl: `${remote.url}/back` },
+    'mcp/authorize': { redirect: `${remote.url}/back?code=a&state=a` },
+    'mcp/list': { action: 'wait' },
+    'mcp/prompt': { command: 'mcp__a__a' },
+    'issue/read': { ref: 'owner/app#1' },
+    'key/set': { provider: 'openai', key: 'a' },
+    'job/wait': { seen: 'a' },
+    'skill/add': { location },
+    'plugin/add': { location },
+  };
+}
 
 test(
   'each spoilt request gets a result or a refusal, and never an internal error',
   PATIENCE,
   async ({ orca, model }) => {
     answerAll(model, () => say('done'));
-    const client = await Client.open(orca);
+    const particular = await surroundings(orca);
+    let client = await Client.open(orca);
     const { id: session } = await client.startTurn(orca, 'go');
     await client.event('turn.ended');
     const { workspace } = orca;
@@ -55,24 +91,29 @@ test(
     const known = { session, workspace, cwd: workspace, query: 'go', caller: 'CALLER' };
     const caller = JSON.stringify({ cwd: workspace, env: orca.env });
     const withCaller = (value) => JSON.stringify(value).replace('"CALLER"', caller);
-    const methods = Object.keys(METHODS).filter((it) => !LEFT_OUT.test(it));
+    const methods = Object.keys(METHODS).sort((a, b) => rank(a) - rank(b));
     const frames = methods.flatMap((method) => {
-      const params = example(
-        METHODS[method].params.toJSONSchema({ io: 'input', unrepresentable: 'any' }),
-        known,
-      );
+      const params = example(METHODS[method].params.toJSONSchema({ io: 'input', unrepresentable: 'any' }), {
+        ...known,
+        ...particular[method],
+      });
       const { error } = METHODS[method].params.safeParse(JSON.parse(withCaller(params)));
       expect.soft(error?.message, method).toBeUndefined();
-      const spoilt = samples(mutated(params), sized(3, 500));
+      const spoilt = samples(mutated(params), sized(3, ENDS_DAEMON.test(method) ? 50 : 500));
       return [params, ...spoilt].map((it) => ({ jsonrpc: '2.0', method, params: it }));
     });
     const faults = new Map();
     let served = 0;
     for (const frame of frames) {
       const id = randomUUID();
+      const { pid } = orca.address();
       client.messages = [];
       client.socket.send(withCaller({ ...frame, id }));
-      const { error } = await client.until(() => client.messages.find((it) => it.id === id));
+      const { error, result } = await client.until(() => client.messages.find((it) => it.id === id));
+      if (ENDS_DAEMON.test(frame.method) && result) {
+        await ended(pid);
+        client = await Client.open(orca);
+      }
       if (error?.code !== ERROR_CODES.invalidParams) served++;
       if (error?.code === ERROR_CODES.internal)
         faults.set(
@@ -83,14 +124,14 @@ test(
     expect([...faults]).toEqual([]);
 
     const envelopes = samples(
-      mutated({ jsonrpc: '2.0', id: 1, method: 'daemon/status', params: {} }),
+      mutated({ jsonrpc: '2.0', id: 'noise', method: 'daemon/status', params: {} }),
       sized(20, 2000),
     );
     const bytes = samples(fc.uint8Array(), sized(20, 2000));
     for (const frame of [...envelopes.map((it) => JSON.stringify(it)), ...bytes, '['.repeat(100_000)])
       client.socket.send(frame);
     await orca.json(['halt']);
-    expect(await client.call('session/read', { session })).toMatchObject({ session: { id: session } });
+    expect(await client.call('daemon/status', {})).toMatchObject({ pid: orca.address().pid });
     expect(bugsOf(orca)).toEqual([]);
     report(
       `${frames.length} requests to ${methods.length} methods (${served} well-formed), and ${envelopes.length + bytes.length} bad frames`,
