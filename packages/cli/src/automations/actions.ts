@@ -1,11 +1,11 @@
 // What each `orca automation` command does.
-import type { AutomationRun, Method, Params, Result } from '@orca/protocol';
+import type { AutomationRun, Result } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
 import { duration, shortId } from '@orca/protocol/phrases';
 import { callerOf } from '../commands/arguments.ts';
 import { type Limit, limitOf, limitsOf } from '../commands/limit-flags.ts';
 import { terminalOf } from '../commands/session-flags.ts';
-import { callDaemon } from '../connection/connect.ts';
+import { callOnce } from '../connection/connect.ts';
 import { bootWarning } from '../connection/service.ts';
 import { readPrompt } from '../exec/prompt.ts';
 import type { ExecFlags } from '../exec/request.ts';
@@ -27,8 +27,7 @@ interface AddFlags extends Omit<ExecFlags, 'worktree'>, Flags {
   maxDailyCostUsd?: Limit;
 }
 
-const call = async <M extends Method>(method: M, params: Params<M>): Promise<Result<M>> =>
-  (await callDaemon('automation', method, params)).result;
+const NAME = 'automation';
 
 /** Swedish dates read as ISO 8601. */
 const clock = (at: number, timeZone?: string): string =>
@@ -39,7 +38,7 @@ export async function add(name: string, words: string[], { worktree, ...flags }:
   if (flags.apiKey) throw new OrcaError('An automation keeps no --api-key. Store a key with `orca login`.');
   const prompt = (await readPrompt(words)).replace(/\r\n?/g, '\n');
   if (!prompt.trim()) throw new OrcaError(`Give ${name} a prompt, after its name or on stdin.`);
-  const result = await call('automation/add', {
+  const result = await callOnce(NAME, 'automation/add', {
     ...{ name, prompt, schedule, precheck, verifier, agent, base, worktree },
     ...terminalOf(flags, limitsOf(flags)),
     timeZone: flags.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC',
@@ -85,13 +84,13 @@ function show({ automations, warnings }: Result<'automation/list'>, flags: Flags
   if (automations.some(({ state }) => state === 'halted')) notice('`orca automation resume` ends the halt.');
 }
 
-export const list = async (flags: Flags) => show(await call('automation/list', {}), flags);
+export const list = async (flags: Flags) => show(await callOnce(NAME, 'automation/list', {}), flags);
 
 export const change = async (
   method: 'automation/pause' | 'automation/resume',
   name: string | undefined,
   flags: Flags,
-) => show(await call(method, { name }), flags);
+) => show(await callOnce(NAME, method, { name }), flags);
 
 const remarks = ({ message, outcome, worktree }: AutomationRun): string[] =>
   [message, outcome && problem(outcome), worktree && `Its work: orca worktree diff ${worktree}`].flatMap(
@@ -99,10 +98,10 @@ const remarks = ({ message, outcome, worktree }: AutomationRun): string[] =>
   );
 
 export async function history(name: string, flags: Flags & { wait?: boolean }): Promise<void> {
-  let { runs } = await call('automation/history', { name });
+  let { runs } = await callOnce(NAME, 'automation/history', { name });
   if (flags.wait) {
     const waitFor = runs.find(({ status }) => status === 'running')?.number ?? (runs.at(-1)?.number ?? 0) + 1;
-    ({ runs } = await call('automation/history', { name, waitFor }));
+    ({ runs } = await callOnce(NAME, 'automation/history', { name, waitFor }));
   }
   const rows = runs.map((it) => [
     String(it.number),
@@ -122,11 +121,11 @@ export async function history(name: string, flags: Flags & { wait?: boolean }): 
 }
 
 export async function run(name: string, flags: Flags & { detach?: boolean }): Promise<void> {
-  const { run: started } = await call('automation/run', { name, caller: callerOf({}) });
+  const { run: started } = await callOnce(NAME, 'automation/run', { name, caller: callerOf({}) });
   const { number } = started;
   if (flags.detach) return report(started, flags, () => `Run ${number} has started.`);
   if (!flags.json) notice(`Run ${number} has started. It goes on if you leave, and \`orca ps\` shows it.`);
-  const { runs } = await call('automation/history', { name, waitFor: number });
+  const { runs } = await callOnce(NAME, 'automation/history', { name, waitFor: number });
   const ended = runs.find((it) => it.number === number) ?? started;
   const session = ended.session && `All of it: orca sessions show ${shortId(ended.session)}`;
   report(ended, flags, ({ answer, status }) =>
@@ -136,6 +135,6 @@ export async function run(name: string, flags: Flags & { detach?: boolean }): Pr
 }
 
 export async function remove(name: string, flags: Flags): Promise<void> {
-  await call('automation/remove', { name });
+  await callOnce(NAME, 'automation/remove', { name });
   report({ removed: name }, flags, () => `Removed ${name}. Its sessions and changed worktrees stay.`);
 }

@@ -1,7 +1,7 @@
 // A bridge's way to the daemon, with the flags that it was started with.
 import type { Caller, Method, Overrides, Params, Result, SessionEvent, SessionView } from '@orca/protocol';
 import { withoutRewound } from '@orca/protocol/view';
-import { callDaemon } from '../connection/connect.ts';
+import { callDaemon, callOnce } from '../connection/connect.ts';
 import { SessionLink } from '../connection/session-link.ts';
 import { readSession } from '../sessions/read.ts';
 import { Thread } from './thread.ts';
@@ -32,10 +32,8 @@ export class Bridge {
   }
 
   /** On a connection of its own, so that it reaches whichever daemon runs now. */
-  async call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-    const { client, result } = await callDaemon(this.name, method, params);
-    client.close();
-    return result;
+  call<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return callOnce(this.name, method, params);
   }
 
   async create(place: Place): Promise<Thread> {

@@ -1,6 +1,6 @@
 // `--issue`, for every command that takes a prompt.
 import { Option } from 'commander';
-import { callDaemon } from '../connection/connect.ts';
+import { callOnce } from '../connection/connect.ts';
 import { notice } from '../print/terminal.ts';
 import { callerOf, notBlank } from './arguments.ts';
 import type { SessionFlags } from './session-flags.ts';
@@ -17,13 +17,12 @@ export async function withIssue(
   flags: Pick<SessionFlags, 'issue' | 'cwd' | 'trust'>,
 ): Promise<string> {
   if (!flags.issue) return prompt;
-  const { client, result } = await callDaemon('issue', 'issue/read', {
+  const result = await callOnce('issue', 'issue/read', {
     caller: callerOf(flags),
     overrides: { trust: flags.trust },
     ref: flags.issue,
     prompt,
   });
-  client.close();
   for (const warning of result.warnings) notice(warning);
   return result.prompt;
 }

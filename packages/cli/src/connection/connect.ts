@@ -44,6 +44,17 @@ export async function callDaemon<M extends Method>(
   }
 }
 
+/** On a connection of its own, which is closed again. */
+export async function callOnce<M extends Method>(
+  name: string,
+  method: M,
+  params: Params<M>,
+): Promise<Result<M>> {
+  const { client, result } = await callDaemon(name, method, params);
+  client.close();
+  return result;
+}
+
 async function settleVersions(client: Client): Promise<void> {
   const { version, protocol } = client.address;
   const isOlder = isNewerThan(client.address);

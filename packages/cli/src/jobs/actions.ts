@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
-import type { Method, Params } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
 import { count } from '@orca/protocol/phrases';
 import { workingFolder } from '../commands/arguments.ts';
 import { withIssue } from '../commands/issue-flag.ts';
 import { limitsOf } from '../commands/limit-flags.ts';
 import { terminalOf } from '../commands/session-flags.ts';
-import { callDaemon } from '../connection/connect.ts';
+import { callOnce } from '../connection/connect.ts';
 import { readPrompt } from '../exec/prompt.ts';
 import type { ExecFlags } from '../exec/request.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -27,11 +26,7 @@ interface AddFlags extends ExecFlags, ScriptFlags {
   wait?: boolean;
 }
 
-async function call<M extends Method>(method: M, params: Params<M>) {
-  const { client, result } = await callDaemon('job', method, params);
-  client.close();
-  return result;
-}
+const NAME = 'job';
 
 export async function add(words: string[], flags: AddFlags): Promise<void> {
   const { file, id, verifier, agent, into, parallel, setup } = flags;
@@ -47,10 +42,10 @@ export async function add(words: string[], flags: AddFlags): Promise<void> {
     parallel,
     setup,
   };
-  let result = await call('job/add', params);
+  let result = await callOnce(NAME, 'job/add', params);
   while (result.consent) {
     await requireConsent(result.consent, flags);
-    result = await call('job/add', { ...params, approved: result.consent.content });
+    result = await callOnce(NAME, 'job/add', { ...params, approved: result.consent.content });
   }
   const { jobs } = result;
   if (!flags.json)
@@ -72,28 +67,36 @@ export async function wait(ids: string[], flags: ScriptFlags): Promise<void> {
 }
 
 export const list = async (flags: ScriptFlags) =>
-  report(await call('job/list', { cwd: workingFolder(flags) }), flags, jobTable);
+  report(await callOnce(NAME, 'job/list', { cwd: workingFolder(flags) }), flags, jobTable);
 
 export const show = async (id: string, flags: ScriptFlags) =>
-  report(await call('job/show', { cwd: workingFolder(flags), id }), flags, describeJob);
+  report(await callOnce(NAME, 'job/show', { cwd: workingFolder(flags), id }), flags, describeJob);
 
 export const resume = async (flags: ScriptFlags) =>
-  report(await call('job/resume', terminalOf(flags)), flags, jobTable);
+  report(await callOnce(NAME, 'job/resume', terminalOf(flags)), flags, jobTable);
 
 export const answer = async (id: string, words: string[], flags: ScriptFlags) =>
-  report(await call('job/answer', { ...terminalOf(flags), id, answer: words.join(' ') }), flags, jobTable);
+  report(
+    await callOnce(NAME, 'job/answer', { ...terminalOf(flags), id, answer: words.join(' ') }),
+    flags,
+    jobTable,
+  );
 
 export async function cancel(ids: string[], flags: ScriptFlags & { all?: boolean }): Promise<void> {
   if (ids.length > 0 === !!flags.all) throw new OrcaError('Name the jobs to cancel, or pass --all.');
-  report(await call('job/cancel', { cwd: workingFolder(flags), ids }), flags, jobTable);
+  report(await callOnce(NAME, 'job/cancel', { cwd: workingFolder(flags), ids }), flags, jobTable);
 }
 
 export const retry = async (ids: string[], flags: ScriptFlags & { message?: string }) =>
-  report(await call('job/retry', { ...terminalOf(flags), ids, note: flags.message }), flags, jobTable);
+  report(
+    await callOnce(NAME, 'job/retry', { ...terminalOf(flags), ids, note: flags.message }),
+    flags,
+    jobTable,
+  );
 
 export const remove = async (ids: string[], flags: ScriptFlags & { force?: boolean }) =>
   report(
-    await call('job/remove', { ...terminalOf(flags), ids, force: flags.force }),
+    await callOnce(NAME, 'job/remove', { ...terminalOf(flags), ids, force: flags.force }),
     flags,
     ({ removed }) => `Removed ${count(removed.length, 'job')}.`,
   );

@@ -4,7 +4,7 @@ import { messageOf, OrcaError } from '@orca/protocol/errors';
 import { duration, shortId } from '@orca/protocol/phrases';
 import { workingFolder } from '../commands/arguments.ts';
 import type { Client } from '../connection/client.ts';
-import { callDaemon } from '../connection/connect.ts';
+import { callDaemon, callOnce } from '../connection/connect.ts';
 import { handleApprovals } from '../exec/approvals.ts';
 import { followTurn } from '../exec/follow.ts';
 import { EXIT } from '../exit-codes.ts';
@@ -114,9 +114,7 @@ export async function remove(sessions: string[], flags: Flags): Promise<void> {
   const removed: string[] = [];
   for (const session of sessions) {
     try {
-      const { client, result } = await callDaemon(NAME, 'session/remove', selecting(session));
-      removed.push(result.id);
-      client.close();
+      removed.push((await callOnce(NAME, 'session/remove', selecting(session))).id);
     } catch (error) {
       complain(messageOf(error));
       process.exitCode = EXIT.failed;

@@ -1,21 +1,14 @@
 // The first run: a provider, its key, and whether to trust the folder.
-import type { Method, Overrides, Params, Result } from '@orca/protocol';
+import type { Overrides } from '@orca/protocol';
 import { DEFAULT_PROVIDER } from '@orca/protocol/constants';
 import { OrcaError } from '@orca/protocol/errors';
-import { callDaemon } from '../connection/connect.ts';
+import { callOnce } from '../connection/connect.ts';
 import type { Chat, Preview } from './chat.ts';
 import { prompt } from './dialogs/prompt.ts';
 import { select } from './dialogs/select.ts';
 import { tilde } from './style.ts';
 
 export const CLIENT_NAME = 'chat';
-
-/** For a call that is made before there is a session. */
-export async function callOnce<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
-  const { client, result } = await callDaemon(CLIENT_NAME, method, params);
-  client.close();
-  return result;
-}
 
 const mustAskTrust = ({ sender }: Chat, { trust, hasProjectFiles, lacksKey }: Preview): boolean =>
   trust === 'undecided' && (hasProjectFiles || lacksKey) && !sender.overrides.trust;
@@ -65,7 +58,7 @@ async function setUpProvider(
     if (!modelName) continue;
     const model = `${name}/${modelName}`;
     const withModel = { ...chat.sender, overrides: { ...chat.sender.overrides, model } };
-    const lacksKey = keepsModel || (await callOnce('session/preview', withModel)).lacksKey;
+    const lacksKey = keepsModel || (await callOnce(CLIENT_NAME, 'session/preview', withModel)).lacksKey;
     if (!lacksKey || (await askForKey(chat, name))) return keepsModel ? undefined : model;
     if (!mayChoose) break;
   }
@@ -84,7 +77,11 @@ export async function askForKey(chat: Chat, provider: string): Promise<boolean> 
     problemWith,
   });
   if (!key) return false;
-  const { place = '' } = await callOnce('key/set', { caller: chat.sender.caller, provider, key });
+  const { place = '' } = await callOnce(CLIENT_NAME, 'key/set', {
+    caller: chat.sender.caller,
+    provider,
+    key,
+  });
   chat.say(`The key for ${provider} is stored in ${tilde(place)}.`);
   return true;
 }
@@ -96,5 +93,5 @@ export async function askToTrust({ ui }: Chat, folder: string): Promise<void> {
     { label: 'Yes, trust it', value: true },
   ];
   const trusted = await select(ui, { title: `Trust ${tilde(folder)}?`, explanation, choices });
-  if (trusted !== undefined) await callOnce('trust/set', { cwd: folder, trusted });
+  if (trusted !== undefined) await callOnce(CLIENT_NAME, 'trust/set', { cwd: folder, trusted });
 }

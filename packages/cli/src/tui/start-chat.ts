@@ -1,12 +1,14 @@
 // From the flags of `orca chat` to an open session, and on until the user leaves.
+
 import type { Caller, Overrides } from '@orca/protocol';
 import { shortId } from '@orca/protocol/phrases';
+import { callOnce } from '../connection/connect.ts';
 import { SessionLink } from '../connection/session-link.ts';
 import { attachIfHosted } from '../hosted/attach.ts';
 import { oneLine } from '../print/terminal.ts';
 import { Chat } from './chat.ts';
 import { createSession, pickSession } from './commands/sessions.ts';
-import { CLIENT_NAME, callOnce, needsOnboarding, onboard } from './onboarding.ts';
+import { CLIENT_NAME, needsOnboarding, onboard } from './onboarding.ts';
 import { dim, paragraph } from './style.ts';
 import type { Ui } from './terminal/ui.ts';
 
@@ -85,7 +87,10 @@ async function join(
   if (!session) return undefined;
   const cwd = inWorkspace ? chat.sender.caller.cwd : undefined;
   return fork
-    ? SessionLink.attach(CLIENT_NAME, (await callOnce('session/fork', { session, cwd })).session.id)
+    ? SessionLink.attach(
+        CLIENT_NAME,
+        (await callOnce(CLIENT_NAME, 'session/fork', { session, cwd })).session.id,
+      )
     : SessionLink.attach(CLIENT_NAME, session, cwd);
 }
 

@@ -1,12 +1,12 @@
 // What the subcommands of `orca workflow` do.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Method, Params, WorkflowRequest } from '@orca/protocol';
+import type { WorkflowRequest } from '@orca/protocol';
 import { OrcaError, systemCode } from '@orca/protocol/errors';
 import { duration, shortId } from '@orca/protocol/phrases';
 import { limitsOf } from '../commands/limit-flags.ts';
 import { type SessionFlags, terminalOf } from '../commands/session-flags.ts';
-import { callDaemon } from '../connection/connect.ts';
+import { callOnce } from '../connection/connect.ts';
 import type { ExecFlags } from '../exec/request.ts';
 import { runExec } from '../exec/run.ts';
 import { table } from '../print/format.ts';
@@ -16,8 +16,7 @@ import { describeRun, progressOf } from '../print/workflows.ts';
 type Flags = SessionFlags & { json?: boolean };
 type RunFlags = ExecFlags & Pick<WorkflowRequest, 'args' | 'tokenBudget'>;
 
-const ask = async <M extends Method>(method: M, params: Params<M>) =>
-  (await callDaemon('workflow', method, params)).result;
+const NAME = 'workflow';
 
 export function run(wanted: WorkflowRequest, flags: RunFlags): Promise<void> {
   const { args, tokenBudget, detach } = flags;
@@ -30,14 +29,14 @@ export function run(wanted: WorkflowRequest, flags: RunFlags): Promise<void> {
 }
 
 export async function resume(id: string, flags: RunFlags): Promise<void> {
-  const { changed } = await ask('workflow/pause', { run: id, paused: false });
+  const { changed } = await callOnce(NAME, 'workflow/pause', { run: id, paused: false });
   if (changed) notice('The run had not come to rest yet, so it goes on where it was started.');
   else await run({ resume: id }, flags);
 }
 
 export async function list(flags: Flags & { limit?: number }): Promise<void> {
   report(
-    await ask('workflow/list', { ...terminalOf(flags), limit: flags.limit }),
+    await callOnce(NAME, 'workflow/list', { ...terminalOf(flags), limit: flags.limit }),
     flags,
     ({ saved, runs }) => {
       const rows = runs.map((it) => [
@@ -60,13 +59,15 @@ export async function list(flags: Flags & { limit?: number }): Promise<void> {
 }
 
 export const show = async (id: string, flags: Flags): Promise<void> =>
-  report(await ask('workflow/read', { run: id }), flags, describeRun);
+  report(await callOnce(NAME, 'workflow/read', { run: id }), flags, describeRun);
 
 export const source = async (script: string, flags: Flags): Promise<void> =>
-  report(await ask('workflow/source', { ...terminalOf(flags), script }), flags, (it) => it.script.trimEnd());
+  report(await callOnce(NAME, 'workflow/source', { ...terminalOf(flags), script }), flags, (it) =>
+    it.script.trimEnd(),
+  );
 
 export async function pause(id: string, flags: Flags): Promise<void> {
-  const { runId, changed } = await ask('workflow/pause', { run: id, paused: true });
+  const { runId, changed } = await callOnce(NAME, 'workflow/pause', { run: id, paused: true });
   if (!changed) throw new OrcaError(`Run ${id} is not running, or is pausing already.`);
   report(
     { status: 'pause_requested', runId },
@@ -76,8 +77,8 @@ export async function pause(id: string, flags: Flags): Promise<void> {
 }
 
 export async function stop(id: string, flags: Flags): Promise<void> {
-  const { runId } = await ask('workflow/read', { run: id });
-  const { stopped } = await ask('session/stop', { session: runId });
+  const { runId } = await callOnce(NAME, 'workflow/read', { run: id });
+  const { stopped } = await callOnce(NAME, 'session/stop', { session: runId });
   report(
     { runId, stopped },
     flags,
@@ -86,7 +87,7 @@ export async function stop(id: string, flags: Flags): Promise<void> {
 }
 
 export async function clone(id: string, file: string | undefined, flags: Flags): Promise<void> {
-  const { runId, workflowName, script } = await ask('workflow/read', { run: id });
+  const { runId, workflowName, script } = await callOnce(NAME, 'workflow/read', { run: id });
   const scriptPath = resolve(file ?? `${workflowName.replace(/[^\p{L}\p{N}]+/gu, '-')}-${shortId(runId)}.js`);
   try {
     mkdirSync(dirname(scriptPath), { recursive: true });

@@ -2,7 +2,7 @@
 import type { Params, Result } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
 import { type SessionFlags, terminalOf } from '../commands/session-flags.ts';
-import { callDaemon } from '../connection/connect.ts';
+import { callDaemon, callOnce } from '../connection/connect.ts';
 import { canAsk, handleApprovals } from '../exec/approvals.ts';
 import { requireConsent } from '../print/confirm.ts';
 import { inert, notice } from '../print/terminal.ts';
@@ -70,13 +70,11 @@ export async function setUp(
 
 /** For `--worktree NAME`: makes and sets up the worktree if need be. `cwd` is where the agent should start. */
 export async function enterWorktree(name: string, flags: ScriptFlags) {
-  const { client, result } = await callDaemon(CLIENT_NAME, 'worktree/create', {
+  const { worktree, cwd, isNew } = await callOnce(CLIENT_NAME, 'worktree/create', {
     ...terminalOf(flags),
     name,
     reuse: true,
   });
-  client.close();
-  const { worktree, cwd, isNew } = result;
   if (isNew) notice(`Made worktree ${name} at ${worktree.path}. To review it: orca worktree diff ${name}`);
   const { status, message, tabs } = await setUp(name, flags, true);
   if (status === 'failed')
