@@ -12,6 +12,7 @@ import {
   type StepObserver,
   type ToolSpec,
 } from '../models/model.ts';
+import { giveWay } from '../store/pace.ts';
 import { afterCompaction, droppableSize, keptFrom, tailStart } from './compaction.ts';
 import type { Hooks } from './hooks.ts';
 import { flattened, summaryRequest, takeLines } from './summary.ts';
@@ -106,7 +107,10 @@ export class Context {
   /** The next reply. Compacts first if the context is full, and again if the provider says that it overflows. */
   async step(observer: StepObserver): Promise<Reply> {
     const floor = this.#floor === 'next count' ? Number.POSITIVE_INFINITY : this.#floor;
-    if (this.#tokens >= Math.max(this.#limit, floor)) await this.#compact('full');
+    if (this.#tokens >= Math.max(this.#limit, floor)) {
+      await this.#compact('full');
+      await giveWay(this.#conversation.size);
+    }
     for (;;) {
       try {
         const reply = await this.#conversation.step(observer);

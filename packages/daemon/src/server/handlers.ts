@@ -8,6 +8,7 @@ import { projectOf } from '../config/worktree-records.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import { giveWay } from '../store/pace.ts';
 import type { Store } from '../store/store.ts';
 import type { Attachments } from './attachment.ts';
 import { ClientTools } from './client-tools.ts';
@@ -57,7 +58,7 @@ export function createHandlers(services: Services) {
               afterSeq: started.view.lastSeq,
               deltas,
             });
-            afterResponse(() => attachment.catchUp());
+            afterResponse(() => giveWay(request.prompt.length).then(() => attachment.catchUp()));
           },
           program,
         );

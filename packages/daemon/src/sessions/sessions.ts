@@ -8,6 +8,7 @@ import { homePaths } from '@orca/protocol/home';
 import type { SkillMemory } from '../extensions/skills/library.ts';
 import type { Models } from '../models/models.ts';
 import { IN_MEMORY } from '../store/database.ts';
+import { giveWay } from '../store/pace.ts';
 import { Store } from '../store/store.ts';
 import type { Program } from '../tasks/child.ts';
 import type { Seat } from './children/seats.ts';
@@ -125,6 +126,7 @@ export class Sessions extends Directory {
     program?: Program,
   ): Promise<{ turn?: Turn; queued?: number; view: SessionView }> {
     const { from, save, caller } = request;
+    await giveWay(request.prompt.length);
     if (from && !save) throw new OrcaError('A run without history cannot resume or fork a session.');
     const source = from && this.find({ session: from.session, cwd: caller.cwd });
     const previous = source?.view;
@@ -135,6 +137,7 @@ export class Sessions extends Directory {
     if (source && from.atSeq) from.atSeq = await endOfMessage(source, from.atSeq);
     const plan = await planTurn(request, previous, this.options, this.#skillMemory);
 
+    await giveWay(plan.prompt.length);
     plan.program = program;
     let log: SessionLog;
     if (!previous) {
