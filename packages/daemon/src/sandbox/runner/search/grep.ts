@@ -77,8 +77,16 @@ function searchFlags({ pattern, ignoreCase, context }: Requests['grep'], globs: 
     ...(ending ? [`--type-add=wanted:${ending}`, '--type=wanted'] : []),
     ignoreCase ? '--ignore-case' : '--case-sensitive',
     `--context=${context}`,
-    `--regexp=${pattern}`,
+    `--regexp=${withTail(pattern)}`,
   ];
+}
+
+/** To tell a line's first column, ripgrep keeps all of its matches. A match that takes in what follows leaves few. */
+function withTail(pattern: string): string {
+  // A pattern that calls itself would call the tail too.
+  if (/\(\?[R0]|\\g/.test(pattern)) return pattern;
+  // With a word boundary, all that a match covers beyond ASCII goes through the slowest engine.
+  return `(?:${pattern})${/\\[bB<>]/.test(pattern) ? '.{0,40}' : '.*'}`;
 }
 
 async function collect(scope: Scope, args: string[], isWanted: (path: string) => boolean, limit: number) {
