@@ -19,6 +19,7 @@ import {
 /** Room for the largest image in base64. */
 const MAX_MESSAGE_LENGTH = 6_000_000;
 const MAX_LIVE_OUTPUT = 1_000_000;
+const FLOOD_LENGTH = 32_000;
 /** How long a runner may take to obey a cancel or a close. A command can suspend it. */
 const PATIENCE_MS = 6000;
 
@@ -92,6 +93,12 @@ export class Runner {
       stderr = (stderr + text).slice(-4000);
     });
     readLines(child.stdout, MAX_MESSAGE_LENGTH, (line) => this.#receive(line));
+    // Node would read up to 2 MB of a flood before it turned to another session.
+    child.stdout.on('data', ({ length }: string) => {
+      if (length < FLOOD_LENGTH) return;
+      child.stdout.pause();
+      setImmediate(() => child.stdout.resume());
+    });
     // A command that took the runner's pipes must not hide its end.
     child.on('exit', () => setTimeout(() => this.#dropPipes(), 500).unref());
     this.#exited = new Promise((resolve) => {

@@ -5,6 +5,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { text as readText } from 'node:stream/consumers';
 import type { SessionEvent, ToolCall } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
+import { head } from '@orca/protocol/text';
 import { waitFor } from '@orca/protocol/wait';
 import * as z from 'zod';
 import { parseCall } from '../agent/parse-call.ts';
@@ -16,6 +17,7 @@ import type { Server } from '../extensions/mcp/server.ts';
 import { type Entry, isGated, statusOf } from '../extensions/mcp/servers.ts';
 import { coversMcpTool } from '../gate/mcp-rules.ts';
 import { isToolDenied } from '../gate/policy.ts';
+import { createPace, giveWay } from '../store/pace.ts';
 import { type McpAccess, ServerFailure } from '../tools/mcp/access.ts';
 import { markingFailures } from '../tools/mcp/content.ts';
 import { type callSchema, mcpCall } from '../tools/mcp/entrance.ts';
@@ -29,6 +31,7 @@ import type { TurnPlan } from './turn-plan.ts';
 /** By then the first request has left, so it shares the processor with no server's start. */
 const START_AFTER_MS = 100;
 const WAKE_MS = 5000;
+const SAVED_AT_ONCE = 256 * 1024;
 const SAVE = `file=$(mktemp "\${TMPDIR:-/tmp}/mcp-result-XXXXXX") && cat > "$file" && printf %s "$file"`;
 
 export class TurnMcp {
@@ -92,7 +95,7 @@ export class TurnMcp {
         await this.#waitFor(this.#startAll(unfailed), WAKE_MS);
       },
       isNews: (text) => this.#told.size < this.#told.add(text).size,
-      save: (text) => this.#save(this.host.warden.masker.mask(text)),
+      save: (text) => this.#save(text),
     };
   }
 
@@ -172,8 +175,10 @@ export class TurnMcp {
     return serverTool(server, tool, isSandboxed(definition) && !isGated(definition));
   }
 
-  async #save(text: string): Promise<string> {
-    const { sandbox, mcp } = this.host;
+  async #save(unmasked: string): Promise<string> {
+    const { sandbox, mcp, warden } = this.host;
+    await giveWay(unmasked.length);
+    const text = warden.masker.mask(unmasked);
     if (!sandbox.spec.backend) {
       const path = `${sandbox.spec.env.TMPDIR || '/tmp'}/mcp-result-${randomBytes(8).toString('hex')}`;
       await writeFile(path, text, { flag: 'wx', mode: 0o600 });
@@ -181,7 +186,12 @@ export class TurnMcp {
       return path;
     }
     const program = (await sandbox.forCommand()).openProgram({ argv: ['/bin/sh', '-c', SAVE], cwd: '/' });
-    program.write(text);
+    const pace = createPace();
+    for (let at = 0; at < text.length; await pace()) {
+      const piece = head(text.slice(at), SAVED_AT_ONCE);
+      program.write(piece);
+      at += piece.length;
+    }
     program.write(null);
     const [path, { exitCode, stderr }] = await Promise.all([readText(program.output), program.exited]);
     if (exitCode !== 0) throw new OrcaError(stderr);

@@ -6,6 +6,8 @@ import { homePaths } from '@orca/protocol/home';
 import type { McpTool } from './catalog.ts';
 
 const MAX_LENGTH = 64_000;
+/** This many are too long, whatever they say. */
+const MAX_TOOLS = 1000;
 
 export interface Offer {
   tools: McpTool[] | 'too many';
@@ -32,7 +34,8 @@ export class OfferMemory {
   }
 
   keep(whole: Offer): void {
-    const offer: Offer = JSON.stringify(whole).length > MAX_LENGTH ? { tools: 'too many' } : whole;
+    const isTooLong = whole.tools.length > MAX_TOOLS || JSON.stringify(whole).length > MAX_LENGTH;
+    const offer: Offer = isTooLong ? { tools: 'too many' } : whole;
     const text = JSON.stringify(offer);
     if (text === JSON.stringify(this.offer)) return;
     this.#kept = { offer };

@@ -1,8 +1,10 @@
 // One MCP server, from its start to its end. One that has died starts again when it is next needed.
+
 import { once } from 'node:events';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, OrcaError } from '@orca/protocol/errors';
+import { giveWay } from '../../store/pace.ts';
 import { type McpPrompt, type McpTool, promptsOf, toolsOf } from './catalog.ts';
 import type { ServerDefinition } from './definitions.ts';
 import { LoginNeeded } from './logins.ts';
@@ -15,6 +17,8 @@ const TOOL_TIMEOUT_MS = 300_000;
 const MAX_PAGES = 200;
 const MAX_LISTED = 5000;
 const MAX_PROBLEM = 1000;
+/** About how many characters an item of a list has. */
+const ITEM_LENGTH = 1000;
 /** HTTP statuses that say nothing against the session, whose state and other calls a new one would lose. */
 const PASSING = [408, 413, 429, 502, 503, 504];
 
@@ -146,11 +150,14 @@ export class Server {
       tools ? list('tools') : [],
       prompts ? list('prompts').catch(() => []) : [],
     ]);
+    await giveWay(lists[0].length * ITEM_LENGTH);
     this.tools = toolsOf(this.definition, lists[0]);
+    await giveWay(lists[1].length * ITEM_LENGTH);
     this.prompts = promptsOf(this.definition, lists[1]);
     this.hasResources = !!resources;
     this.instructions = run.client.getInstructions();
     this.memory.keep({ tools: this.tools, instructions: this.instructions });
+    await giveWay(this.tools.length * ITEM_LENGTH);
   }
 
   /** However many notices come meanwhile, one reading waits. If it fails, the old lists stay. */

@@ -31,7 +31,13 @@ export async function runProgram(
   const [exited, closed] = [once(child, 'exit'), once(child, 'close')];
   let stderr = '';
   inbox.pipeTo(child.stdin);
-  child.stdout.setEncoding('utf8').on('data', emit);
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    emit(text);
+    // It waits while the daemon is behind. What is left at its exit is little, and must not be held past DRAIN_MS.
+    if (!process.stdout.writableNeedDrain || child.exitCode !== null || child.signalCode) return;
+    child.stdout.pause();
+    process.stdout.once('drain', () => child.stdout.resume());
+  });
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-MAX_STDERR);
   });

@@ -1,11 +1,15 @@
 // A server's tool, as one of Orca's.
+
 import * as z from 'zod';
 import type { McpTool } from '../../extensions/mcp/catalog.ts';
 import type { Server } from '../../extensions/mcp/server.ts';
+import { giveWay } from '../../store/pace.ts';
 import type { Tool } from '../tool.ts';
 import { contentOf, resultFrom } from './content.ts';
 
 const MAX_PROGRESS = 500;
+/** A longer result goes to a file, where a repetition costs less than looking for it. */
+const MAX_COMPARED = 1_000_000;
 
 /** The server checks them against its own schema. */
 const schema = z.record(z.string(), z.unknown(), 'They must be an object');
@@ -48,6 +52,7 @@ export function serverTool(server: Server, tool: McpTool, isConfined: boolean): 
           },
         );
         const { text, images } = contentOf(Array.isArray(content) ? content : [], context.supportsImages);
+        await giveWay(text.length);
         const data = repeats(text, structuredContent) ? '' : JSON.stringify(structuredContent);
         return { text: [text, data].filter(Boolean).join('\n'), images, isError: isError === true };
       }),
@@ -64,5 +69,6 @@ function repeats(text: string, data: unknown): boolean {
     (typeof only === 'string'
       ? text.includes(only)
       : Array.isArray(only) && only[0]?.type === 'image' && !!only[0].data);
-  return isWrapper || squeezed(text).includes(squeezed(JSON.stringify(data)));
+  if (isWrapper || text.length > MAX_COMPARED) return isWrapper;
+  return squeezed(text).includes(squeezed(JSON.stringify(data)));
 }
