@@ -5,6 +5,7 @@ export interface Element {
   textContent: string;
   parentNode: Element;
   firstChild: Element | null;
+  nextSibling: Element | null;
   childNodes: ArrayLike<Element>;
   children: ArrayLike<Element>;
   getAttribute(name: string): string | null;

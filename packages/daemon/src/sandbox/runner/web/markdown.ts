@@ -83,6 +83,18 @@ function converter(base: URL, page: URL): Turndown {
   rule(['DEL', 'S'], (content) => `~~${content}~~`);
   rule(['SUP'], (content, element) => (selectAll(element, 'a').length > 0 ? content : `^${content}`));
 
+  // Turndown would count the items before each one.
+  const places = new Map<Element, number>();
+  rule(['LI'], (content, item) => {
+    const list = item.parentNode;
+    if (list.nodeName === 'OL' && !places.has(item))
+      for (const [at, child] of Array.from(list.children).entries()) places.set(child, at);
+    const place = places.get(item);
+    const marker = place === undefined ? '-   ' : `${Number(list.getAttribute('start') || 1) + place}.  `;
+    const text = content.replace(/^\n+|(?<!\n)\n+$/g, '') + (content.endsWith('\n') ? '\n' : '');
+    return marker + text.replaceAll('\n', `\n${' '.repeat(marker.length)}`) + (item.nextSibling ? '\n' : '');
+  });
+
   /** Tables that lay a page out, or hold code, read better as plain blocks. */
   const grids = new Map<Element | null, { hasHead: boolean } | undefined>();
   const gridOf = (element: Element) => {
