@@ -26,6 +26,8 @@ const PAGES = { initial: 256, maximum: 2048 };
 const STACK_BYTES = 256 * 1024;
 const MAX_REPLY_CHARACTERS = 16_000_000;
 const MAX_REPLY_REQUESTS = 20_000;
+/** A run records no more, and more could fill a reply. */
+const MAX_LOG_LINES = 10_000;
 /** Gives the globals the script's exports before it has run to its end. It adds no line, so line numbers hold. */
 const HEADER = "import * as __exports from 'script'; __orca.exports = __exports; ";
 
@@ -48,7 +50,9 @@ async function start({ source, args }: Extract<ToScript, { source: string }>) {
   }));
   const context = runtime.newContext();
   const argsJson = JSON.stringify(JSON.stringify(args ?? {}));
-  const driver = context.unwrapResult(context.evalCode(`(${install})(${boards}, ${argsJson})`, 'orca'));
+  const driver = context.unwrapResult(
+    context.evalCode(`(${install})(${boards}, ${argsJson}, ${MAX_LOG_LINES})`, 'orca'),
+  );
   const call = (name: string, ...values: QuickJSHandle[]) =>
     context.unwrapResult(context.callMethod(driver, name, values));
 

@@ -3,7 +3,7 @@ export function boards(currentPhase: () => string | undefined) {
   type Who = { from?: string; by?: string };
   type Item = Record<'id' | 'status' | 'value' | 'claimedBy' | 'completedBy' | 'result', unknown>;
   const channels = new Map<string, unknown[]>();
-  const lists = new Map<string, Item[]>();
+  const lists = new Map<string, { items: Item[]; firstNumber: number; claimed: number }>();
   let messages = 0;
   let tasks = 0;
 
@@ -14,7 +14,7 @@ export function boards(currentPhase: () => string | undefined) {
     if (!text) throw new TypeError('A channel or a task list needs a name.');
     return text;
   };
-  const list = (name: string) => lists.get(named(name)) ?? [];
+  const list = (name: string) => lists.get(named(name)) ?? { items: [], firstNumber: 0, claimed: 0 };
 
   return {
     sendMessage(name: string, message: unknown, options?: Who) {
@@ -30,20 +30,23 @@ export function boards(currentPhase: () => string | undefined) {
       if (!Array.isArray(values)) throw new TypeError('createTaskList takes a name and an array.');
       const blank = { status: 'pending', claimedBy: null, completedBy: null, result: null };
       const items = copy(values).map((value) => ({ id: `workflow-task-${++tasks}`, value, ...blank }));
-      lists.set(named(name), items);
+      lists.set(named(name), { items, firstNumber: tasks - items.length + 1, claimed: 0 });
       return copy(items);
     },
     claimTask(name: string, options?: Who) {
-      const item = list(name).find(({ status }) => status === 'pending');
+      const queue = list(name);
+      const item = queue.items[queue.claimed++];
       return copy(item && Object.assign(item, { status: 'running', claimedBy: who(options) }));
     },
     completeTask(name: string, id: string, result?: unknown, options?: Who) {
-      const item = list(name).find((it) => it.id === id);
-      if (item?.status !== 'running') throw new Error(`The task list "${name}" has no claimed task "${id}".`);
+      const { items, firstNumber } = list(name);
+      const item = items[Number(String(id).split('-').pop()) - firstNumber];
+      if (item?.status !== 'running' || item.id !== id)
+        throw new Error(`The task list "${name}" has no claimed task "${id}".`);
       return copy(
         Object.assign(item, { status: 'completed', completedBy: who(options), result: copy(result) }),
       );
     },
-    listTasks: (name: string) => copy(list(name)),
+    listTasks: (name: string) => copy(list(name).items),
   };
 }

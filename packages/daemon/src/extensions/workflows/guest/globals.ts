@@ -20,7 +20,7 @@ interface Exports {
  * Gives a script its globals, and returns the functions that drive it. It runs in the interpreter as text, so it
  * can use nothing of this module.
  */
-export function install(makeBoards: typeof boards, argsJson: string) {
+export function install(makeBoards: typeof boards, argsJson: string, maxLines: number) {
   const { parse, stringify } = JSON;
   const outbox: FromScript[] = [];
   const calls = new Map<
@@ -34,6 +34,7 @@ export function install(makeBoards: typeof boards, argsJson: string) {
   let script: Exports | undefined;
   let args = parse(argsJson);
   let lastId = 0;
+  let lines = 0;
   let hasMeta = false;
 
   const text = (value: unknown) => (typeof value === 'string' ? value : (stringify(value, null, 2) ?? ''));
@@ -166,7 +167,10 @@ export function install(makeBoards: typeof boards, argsJson: string) {
     }
   }
 
-  const log = (...values: unknown[]) => void outbox.push({ type: 'log', text: values.map(text).join(' ') });
+  function log(...values: unknown[]) {
+    if (++lines <= maxLines) outbox.push({ type: 'log', text: values.map(text).join(' ') });
+  }
+
   Object.assign(
     globalThis,
     makeBoards(() => current?.name),
