@@ -116,6 +116,7 @@ const [programs, bundles] = await Promise.all([
     daemon: 'packages/daemon/src/main.ts',
     runner: 'packages/daemon/src/sandbox/runner/main.ts',
     'library-schema-thread': 'packages/daemon/src/config/schema-thread.ts',
+    'library-yaml-thread': 'packages/daemon/src/config/yaml-thread.ts',
     'library-shell-thread': 'packages/daemon/src/gate/shell/shell-thread.ts',
     'library-terminal-thread': 'packages/daemon/src/fleet/hosted/screen/main.ts',
     ...Object.fromEntries(

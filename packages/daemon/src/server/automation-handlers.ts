@@ -1,6 +1,8 @@
 // The methods that add, list, pause, run and remove automations.
+
 import type { Automation } from '../fleet/automations/automation.ts';
 import type { Automations } from '../fleet/automations/automations.ts';
+import { createPace } from '../store/pace.ts';
 import type { Handlers } from './connection.ts';
 
 const defining = () => import('../fleet/automations/define.ts');
@@ -10,7 +12,11 @@ export function createAutomationHandlers(automations: Automations) {
     const { services, problems } = await automations.open();
     const { obstacles } = await defining();
     const warnings = [...problems];
-    for (const it of chosen) if (it.nextAt) warnings.push(...(await obstacles(it, services)));
+    const pace = createPace();
+    for (const it of chosen) {
+      if (it.nextAt) warnings.push(...(await obstacles(it, services)));
+      await pace();
+    }
     return { automations: chosen.map(({ shown }) => shown), warnings };
   }
 
@@ -27,14 +33,14 @@ export function createAutomationHandlers(automations: Automations) {
     async 'automation/pause'({ name }) {
       const scheduler = await automations.open();
       const chosen = name ? [scheduler.get(name)] : scheduler.all;
-      scheduler.setState(chosen, 'paused');
+      await scheduler.setState(chosen, 'paused');
       return describe(chosen);
     },
 
     async 'automation/resume'({ name }) {
       const scheduler = await automations.open();
       const chosen = name ? [scheduler.get(name)] : scheduler.all;
-      scheduler.setState(
+      await scheduler.setState(
         name ? chosen : chosen.filter(({ record }) => record.state === 'halted'),
         'scheduled',
       );

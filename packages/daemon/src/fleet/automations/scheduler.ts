@@ -6,6 +6,7 @@ import type { AutomationRun, Outcome } from '@orca/protocol';
 import { messageOf, OrcaError } from '@orca/protocol/errors';
 import { homePaths } from '@orca/protocol/home';
 import type { Terminal } from '../../sessions/setup.ts';
+import { createPace } from '../../store/pace.ts';
 import { Automation, type AutomationServices } from './automation.ts';
 import { Run } from './run.ts';
 import { decide } from './schedule.ts';
@@ -68,10 +69,14 @@ export class Scheduler {
     this.#tick();
   }
 
-  setState(automations: Automation[], state: 'scheduled' | 'paused'): void {
-    for (const automation of automations.filter(({ record }) => record.state !== state)) {
-      Object.assign(automation.record, { state, settledAt: Date.now() });
-      automation.save();
+  async setState(automations: Automation[], state: 'scheduled' | 'paused'): Promise<void> {
+    const changing = automations.filter(({ record }) => record.state !== state);
+    // All at once, so that a halt or a removal that comes while they are saved has the last word.
+    for (const { record } of changing) Object.assign(record, { state, settledAt: Date.now() });
+    const pace = createPace();
+    for (const automation of automations) {
+      if (this.#all.get(automation.name) === automation) automation.save();
+      await pace();
     }
     this.#tick();
   }

@@ -82,14 +82,17 @@ export class Board {
     this.changed();
   }
 
-  remove(job: Job): void {
-    const dependants = [...this.of(job.project).values()].filter(({ after }) => after.includes(job.id));
-    for (const it of dependants) it.after = it.after.filter((id) => id !== job.id);
+  remove(project: string, jobs: Job[]): void {
+    const ids = new Set(jobs.map(({ id }) => id));
+    const dependants = [...this.of(project).values()].filter(({ after }) => after.some((id) => ids.has(id)));
+    for (const it of dependants) it.after = it.after.filter((id) => !ids.has(id));
     this.save(...dependants);
-    this.services.store.jobs.remove(job);
-    this.services.store.mail.forget(addressOf(job));
-    this.of(job.project).delete(job.id);
-    for (const map of [this.terminals, this.holds]) map.delete(job);
+    for (const job of jobs) {
+      this.services.store.jobs.remove(job);
+      this.services.store.mail.forget(addressOf(job));
+      this.of(project).delete(job.id);
+      for (const map of [this.terminals, this.holds]) map.delete(job);
+    }
   }
 
   changed(): void {

@@ -1,4 +1,5 @@
 // Decides which jobs run, and stops them.
+
 import { rmSync } from 'node:fs';
 import type { Outcome } from '@orca/protocol';
 import { messageOf, OrcaError } from '@orca/protocol/errors';
@@ -6,6 +7,7 @@ import { homePaths } from '@orca/protocol/home';
 import { jobSettings } from '../../config/jobs.ts';
 import { bySystem } from '../../sessions/recovery.ts';
 import type { Terminal } from '../../sessions/setup.ts';
+import { createPace } from '../../store/pace.ts';
 import { tellUser } from '../project.ts';
 import { standIn } from '../unattended.ts';
 import { abandon, runAttempt } from './attempt.ts';
@@ -92,7 +94,9 @@ export class Dispatcher {
     const outcome = { status: 'cancelled', by: 'user', message } as const;
     return this.withholding(jobs, async () => {
       for (const job of jobs) this.#runs.get(job)?.stopper.abort(outcome);
+      const pace = createPace();
       for (const job of jobs) {
+        await pace();
         await this.#runs.get(job)?.ended;
         await Promise.all(this.board.sessionsOf(job).map((session) => session.stop(outcome)));
         await abandon(this.board, job, message);

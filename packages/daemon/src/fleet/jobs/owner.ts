@@ -1,7 +1,7 @@
 // What the owner's terminals can do with jobs, besides looking.
 import { hash, randomUUID } from 'node:crypto';
 import { relative } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
+import { setImmediate as nextTick, setTimeout as pause } from 'node:timers/promises';
 import type { ParsedParams, Result } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
 import { attachment } from '@orca/protocol/quoted-issue';
@@ -21,6 +21,7 @@ import { orderSpecs, readJobFile } from './specs.ts';
 
 /** Every event of every session may be a change, so they are looked at in batches. */
 const SETTLE_MS = 50;
+const REMOVED_AT_ONCE = 100;
 
 export async function addJobs(
   dispatcher: Dispatcher,
@@ -32,7 +33,7 @@ export async function addJobs(
   const { place, worktrees, settings } = await openProject(terminal, board.services, { needsSandbox: true });
   const { primary: project } = worktrees;
   const { repository } = worktrees.place;
-  const specs = [...request.jobs, ...(file ? readJobFile(file) : [])].map((spec) => ({
+  const specs = [...request.jobs, ...(file ? await readJobFile(file) : [])].map((spec) => ({
     ...spec,
     after: [...(spec.after ?? []), ...(defaults.after ?? [])],
     verifier: spec.verifier ?? defaults.verifier,
@@ -162,14 +163,13 @@ export function retryJobs({ board }: Dispatcher, project: string, ids: string[],
 export async function removeJobs(dispatcher: Dispatcher, project: string, ids: string[], force: boolean) {
   const { board } = dispatcher;
   const all = board.select(project, []);
-  const waiterOf = ({ id }: Job, leaving: Job[] = []) =>
-    all.find((it) => it.after.includes(id) && it.end?.state !== 'completed' && !leaving.includes(it));
+  const named = new Set(ids.length > 0 ? board.select(project, ids) : []);
+  const staying = all.filter((it) => it.end?.state !== 'completed' && !named.has(it));
+  const waiters = new Map(staying.reverse().flatMap((it) => it.after.map((id) => [id, it] as const)));
   const jobs =
-    ids.length > 0
-      ? board.select(project, ids)
-      : all.filter((job) => job.end?.state === 'completed' && !waiterOf(job));
+    ids.length > 0 ? [...named] : all.filter(({ id, end }) => end?.state === 'completed' && !waiters.has(id));
   for (const job of jobs) {
-    const waiter = waiterOf(job, jobs);
+    const waiter = waiters.get(job.id);
     if (waiter) throw new OrcaError(`Job ${waiter.id} comes after ${job.id}. Remove both, or neither.`);
     if (openAttempt(job) || board.phases.has(job))
       throw new OrcaError(`Job ${job.id} is under way. Run \`orca job cancel ${job.id}\` first.`, 'busy');
@@ -181,7 +181,8 @@ export async function removeJobs(dispatcher: Dispatcher, project: string, ids: s
       if (kept.length > 0)
         throw new OrcaError(`No job was removed, because of job ${job.id}. ${kept.join(' ')}`, 'busy');
     }
-    for (const job of jobs.toReversed()) board.remove(job);
+    for (const left = jobs.toReversed(); left.length > 0; await nextTick())
+      board.remove(project, left.splice(0, REMOVED_AT_ONCE));
   });
   return jobs.map(({ id }) => id);
 }

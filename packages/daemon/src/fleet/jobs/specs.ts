@@ -4,14 +4,14 @@ import { OrcaError } from '@orca/protocol/errors';
 import * as z from 'zod';
 import { readTextFile } from '../../config/text-file.ts';
 import * as is from '../../config/values.ts';
-import { parseYaml } from '../../config/yaml.ts';
+import { parseLongYaml } from '../../config/yaml.ts';
 
 const MAX_JOBS = 1000;
 const MAX_PROMPT_BYTES = 100 * 1024;
 const MAX_FILE_BYTES = 1024 * 1024;
 const ID = /^[a-z0-9][a-z0-9_-]{0,39}$/;
 
-export function readJobFile(path: string): JobSpec[] {
+export async function readJobFile(path: string): Promise<JobSpec[]> {
   const text = readTextFile(path, { maxBytes: MAX_FILE_BYTES });
   if (text === undefined) throw new OrcaError(`There is no file ${path}.`, 'notFound');
   const id = z.union([z.string(), z.int()], 'must be a name or a number.').transform(String);
@@ -22,7 +22,7 @@ export function readJobFile(path: string): JobSpec[] {
     .nullish();
   const job = is.table({ id: id.optional(), prompt: is.text(), after, ...shared });
   const jobs = z.array(job, 'must be a list of jobs, each with a prompt.');
-  const { data, error } = is.table({ ...shared, jobs }).safeParse(parseYaml(path, text));
+  const { data, error } = is.table({ ...shared, jobs }).safeParse(await parseLongYaml(path, text));
   if (error) {
     const [{ path: keys = [], message = '' } = {}] = error.issues;
     const where = keys.map((key) => (typeof key === 'number' ? `item ${key + 1}` : String(key)));
