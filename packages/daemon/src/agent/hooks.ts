@@ -196,6 +196,9 @@ export class Hooks {
     const input = `${JSON.stringify({ event, session, parent, cwd, ...facts })}\n`;
     const result = await runScript(hook, { input, env, keeps: MAX_ANSWER, signal }, place());
     const { stdout, stderr, exitCode, failure } = result;
+    // What is left of a denial must not pass for context.
+    if (!failure && result.dropped > 0 && stdout.trimStart().startsWith('{'))
+      throw new OrcaError(`Its answer has over ${MAX_ANSWER / 1e6} million characters. Shorten it.`);
     if (!failure) return readAnswer(stdout);
     const advice =
       exitCode === 127 && !hook.isOnHost ? ` A script of your own belongs in ${hook.folder}.` : '';

@@ -9,6 +9,9 @@ import { isFolder, type Place } from '../workspace/root.ts';
 import { Memory } from './memory.ts';
 
 const MAX_BYTES = 256 * 1024;
+/** At one time, with includes. */
+const MAX_FILES = 500;
+const MAX_NAMED = 10;
 
 /** In order of preference. Spellings are listed, since reading a large folder to compare names is slow. */
 const FILE_NAMES = ['AGENTS', 'CLAUDE'].flatMap((stem) => {
@@ -39,6 +42,7 @@ export class Instructions {
   readonly memory: Memory;
   readonly #visited = new Set<string>();
   #reportedSkipped = false;
+  #filesRead = 0;
 
   constructor(
     private readonly options: InstructionOptions,
@@ -72,6 +76,7 @@ export class Instructions {
 
   /** The files that govern a folder and have not been looked at yet. A bad one does not end the turn. */
   governing(folder: string): Instruction[] {
+    this.#filesRead = 0;
     return this.#unvisitedFiles(folder).flatMap((file) => {
       try {
         return this.#load([file], []);
@@ -94,7 +99,9 @@ export class Instructions {
   #load(files: string[], alsoSkipped: string[]): Instruction[] {
     const { trusted, place, warn } = this.options;
     if (trusted) return files.flatMap((file) => this.#read(file, place.workspace));
-    const skipped = [...files, ...alsoSkipped].map((file) => relative(place.workspace, file));
+    const all = [...files, ...alsoSkipped];
+    const skipped = all.slice(0, MAX_NAMED).map((file) => relative(place.workspace, file));
+    if (all.length > MAX_NAMED) skipped.push(`and ${all.length - MAX_NAMED} more`);
     if (skipped.length > 0 && !this.#reportedSkipped) {
       this.#reportedSkipped = true;
       warn(`Skipped ${skipped.join(', ')}: this folder is not trusted. Run \`orca trust\`, or pass --trust.`);
@@ -112,6 +119,10 @@ export class Instructions {
 
   /** Inlines `@include PATH` lines, and Claude Code's `@PATH.md`. Each file is inlined once, and a line that fails stays. */
   #expand(path: string, root: string, inlined: Set<string>): string | undefined {
+    if (++this.#filesRead > MAX_FILES)
+      throw new OrcaError(
+        `With ${path}, there are over ${MAX_FILES} files of instructions. Join or remove some.`,
+      );
     const real = existsSync(path) ? realpathSync.native(path) : undefined;
     const problem = this.#problemWith(real, root);
     if (problem) this.options.warn(`Skipped the instructions in ${path}: ${problem}.`);
