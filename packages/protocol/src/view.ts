@@ -185,3 +185,7 @@ export function withoutRewound(events: SessionEvent[]): SessionEvent[] {
   }
   return kept.reverse();
 }
+
+/** A command that goes on as a task has not failed. */
+export const succeeded = (status: EventOf<'tool.completed'>['status']): boolean =>
+  status === 'completed' || status === 'running';

@@ -1,6 +1,7 @@
 // Upstream's JSONL events, as translations of ours. There, a "turn" is what we call a step.
 
 import type { EventOf, Limits, Outcome, SessionEvent, SessionView, Task } from '@orca/protocol';
+import { succeeded } from '@orca/protocol/view';
 import type { Ending } from './printer.ts';
 import { workflowJsonl } from './workflows.ts';
 
@@ -165,15 +166,14 @@ function toolCompleted({
   truncated,
   diff,
 }: EventOf<'tool.completed'>): JsonlEvent {
-  const succeeded = status === 'completed' || status === 'running';
   return [
     'tool.call.completed',
     {
       id: callId,
       name,
       status,
-      output: succeeded ? output : null,
-      error: succeeded ? null : output,
+      output: succeeded(status) ? output : null,
+      error: succeeded(status) ? null : output,
       exit_code: exitCode ?? null,
       truncated: truncated ?? false,
       kind: KINDS[status],

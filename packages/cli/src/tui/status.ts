@@ -2,6 +2,7 @@
 
 import { visibleWidth } from '@earendil-works/pi-tui';
 import type { Confinement, SessionView } from '@orca/protocol';
+import { DEFAULT_PROVIDER } from '@orca/protocol/constants';
 import { count } from '@orca/protocol/phrases';
 import { cost } from '../print/format.ts';
 import { oneLine } from '../print/terminal.ts';
@@ -80,7 +81,7 @@ export function footerRows(view: SessionView, sandbox: Confinement | undefined, 
     'full-auto': (text: string) => red(bold(text)),
   }[setup.mode];
   const parts = [
-    dim(oneLine(setup.provider === 'deepseek' ? setup.model : `${setup.provider}/${setup.model}`, 60)),
+    dim(oneLine(setup.provider === DEFAULT_PROVIDER ? setup.model : `${setup.provider}/${setup.model}`, 60)),
     modeStyle(setup.mode),
     sandbox && SANDBOX_LABELS[sandbox],
     (contextTokens > 0.8 * contextWindow ? red : dim)(`context ${contextUsed(view)}`),

@@ -1,6 +1,7 @@
 // The fold from a session's events to what the model knows. A resumed session and a live one both go through it.
 
 import type { EventOf, ImageRef, SessionEvent, ToolCall } from '@orca/protocol';
+import { succeeded } from '@orca/protocol/view';
 import {
   type Conversation,
   IMAGE_DROPPED,
@@ -127,7 +128,7 @@ export class Transcript {
   #answer({ seq, callId, output, status, images }: EventOf<'tool.completed'>): void {
     if (!this.#openCalls.some(({ id }) => id === callId)) return;
     this.#openCalls = this.#openCalls.filter(({ id }) => id !== callId);
-    const isError = status !== 'completed' && status !== 'running';
+    const isError = !succeeded(status);
     const content =
       images && seq < this.#imagesFromSeq
         ? { text: output + IMAGE_DROPPED }

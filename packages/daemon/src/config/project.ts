@@ -1,5 +1,7 @@
 // A repository's own config. It may tune the model and tighten the rules, and nothing else.
+
 import { join } from 'node:path';
+import { DEFAULT_PROVIDER } from '@orca/protocol/constants';
 import { checkConfig, rulesFor } from './config-file.ts';
 import { canonicalPath, userFiles } from './files.ts';
 import { type Config, isSetting } from './schema.ts';
@@ -24,7 +26,7 @@ export function readProjectFile(home: string, workspace: string): TomlFile | und
   return canonicalPath(path) === canonicalPath(userFiles(home).config) ? undefined : readToml(path);
 }
 
-const providerOf = (model = ''): string => /^([^/]+)\//.exec(model)?.[1]?.toLowerCase() ?? 'deepseek';
+const providerOf = (model = ''): string => /^([^/]+)\//.exec(model)?.[1]?.toLowerCase() ?? DEFAULT_PROVIDER;
 
 export async function loadProject(
   place: { home: string; workspace: string },

@@ -40,7 +40,7 @@ export class Sandboxes {
   readonly prober = new Prober();
   readonly unchecked = new Unchecked();
   readonly #guardedFiles = new Map<string, GuardedFiles>();
-  readonly #gitQueues = new Map<string, Promise<unknown>>();
+  readonly #queues = new Map<string, Promise<unknown>>();
   /** Found at the start, since an upgrade may move them while this daemon still runs. */
   readonly binaries: Binaries;
 
@@ -72,13 +72,16 @@ export class Sandboxes {
     return files;
   }
 
-  /** One at a time, so that no git outside a sandbox meets a git folder that has not been checked. */
-  readonly exclusively = <T>(commonDir: string, work: () => Promise<T>): Promise<T> => {
-    const result = (this.#gitQueues.get(commonDir) ?? Promise.resolve()).then(work);
+  /**
+   * One at a time for each key. For a git folder the key is its path, so that no git outside a sandbox meets one
+   * that has not been checked.
+   */
+  readonly exclusively = <T>(key: string, work: () => Promise<T>): Promise<T> => {
+    const result = (this.#queues.get(key) ?? Promise.resolve()).then(work);
     const last: Promise<unknown> = result
       .catch(() => {})
-      .then(() => this.#gitQueues.get(commonDir) === last && this.#gitQueues.delete(commonDir));
-    this.#gitQueues.set(commonDir, last);
+      .then(() => this.#queues.get(key) === last && this.#queues.delete(key));
+    this.#queues.set(key, last);
     return result;
   };
 

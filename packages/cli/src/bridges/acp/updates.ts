@@ -1,10 +1,12 @@
 // The fold from a session's events to what an editor shows. A replay and a live turn both go through it.
+
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters as withoutColour } from 'node:util';
 import type { SessionUpdate, ToolCall, ToolKind } from '@agentclientprotocol/sdk';
 import type { Action, Delta, EventOf, PlanStep, SessionEvent, SessionView } from '@orca/protocol';
 import { expandHome, tail } from '@orca/protocol/text';
+import { succeeded } from '@orca/protocol/view';
 import { describeCheck, describeCompaction, readableOutput } from '../../print/format.ts';
 import { oneLine } from '../../print/terminal.ts';
 import { changesOf, fenced, textContent } from './content.ts';
@@ -164,7 +166,7 @@ export class Updates {
     const output = withoutColour(readableOutput(event) ?? event.output);
     const result = {
       toolCallId,
-      status: event.status === 'completed' || event.status === 'running' ? 'completed' : 'failed',
+      status: succeeded(event.status) ? 'completed' : 'failed',
       ...(diff
         ? changesOf(diff, (shown) => resolve(this.cwd, shown))
         : { content: output ? [textContent(fenced(output))] : [] }),

@@ -1,5 +1,7 @@
 // The lines that the server writes, in upstream's shapes.
+
 import type { Approval, Delta, SessionEvent, SessionView } from '@orca/protocol';
+import { succeeded } from '@orca/protocol/view';
 import { problem } from '../../print/format.ts';
 import { translate } from '../../print/jsonl-events.ts';
 import type { Ending } from '../../print/printer.ts';
@@ -43,7 +45,7 @@ export function eventLines(event: SessionEvent, view: SessionView): Line[] {
       ];
     case 'tool.completed': {
       const { callId: toolCallId, name: tool, status, output, exitCode, diff } = event;
-      const result = status === 'completed' || status === 'running' ? { output } : { error: output };
+      const result = succeeded(status) ? { output } : { error: output };
       return [{ event: 'tool_completed', toolCallId, tool, status, ...result, exitCode, diff }];
     }
     case 'plan.proposed':

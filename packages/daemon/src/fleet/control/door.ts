@@ -1,4 +1,5 @@
 // One agent's socket and token. Nothing but its granted verbs is behind it.
+
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs';
@@ -6,6 +7,7 @@ import { createServer, type Socket } from 'node:net';
 import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf } from '@orca/protocol/errors';
 import { parseJson, shellWord } from '@orca/protocol/text';
+import { succeeded } from '@orca/protocol/view';
 import * as z from 'zod';
 import { readLines } from '../../sandbox/lines.ts';
 import type { Session } from '../../sessions/session.ts';
@@ -120,7 +122,7 @@ export class Door {
     if (verb === 'browser') this.#browsing = result;
     const { status, output, images } = await result;
     return {
-      isError: status !== 'completed' && status !== 'running',
+      isError: !succeeded(status),
       output: status === 'cancelled' && revoked.aborted ? REVOKED : output,
       images: images?.map(({ blob, mediaType }) => ({
         mimeType: mediaType,
