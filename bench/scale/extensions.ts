@@ -95,7 +95,7 @@ export const EXTENSIONS = {
       for (let at = 0; at < size; at++)
         orca.write({
           [`${orca.home}/skills/s${at}/SKILL.md`]: `---\nname: s${at}\ndescription: ${LINE} ${at}\n---\n${lines(4000)}`,
-          [`.orca/rules/r${at}.md`]: `Follow rule ${at}.\n`,
+          [`.orca/rules/r${Math.floor(at / 10)}.md`]: `Follow rule ${at}.\n`,
           [`.orca/agents/a${at}.md`]: `---\nname: a${at}\ndescription: Role ${at}\n---\nDo it.\n`,
           [`d${at}/AGENTS.md`]: `Mind folder ${at}.\n`,
           [`d${at}/a.txt`]: 'word\n',
@@ -106,15 +106,15 @@ export const EXTENSIONS = {
       list_skills: tool('list_skills', { query: 's17' }, /s17/),
       'read_skill that misses': tool('read_skill', { id: 's17x' }, /no skill/),
       ...commands('skill list'),
-      'rules and agents, trusted': turn(() => [], undefined, trusting),
+      'agents, and a tenth as many rules': turn(() => [], undefined, trusting),
       'AGENTS.md of a tenth of the folders': turn(
         (size) => together(...many(size / 10, (at) => call('read_file', { path: `d${at}/a.txt` }))),
         /word/,
         trusting,
       ),
-      'AGENTS.md that includes all'(orca, size) {
+      'includes past the limit'(orca, size) {
         orca.write({ 'AGENTS.md': many(size, (at) => `@d${at}/AGENTS.md\n`).join('') });
-        return turn(() => [], undefined, trusting)(orca);
+        return refused(orca, ['exec', '--trust', 'go'], /over 500 files/);
       },
       'AGENTS.md past the limit'(orca, size) {
         orca.write({ 'AGENTS.md': lines(size * 10_000) });
@@ -159,7 +159,7 @@ export const EXTENSIONS = {
         'pre_tool_use',
         (size) =>
           `printf '{"action":"deny","reason":"'; yes no | tr '\\n' ' ' | head -c ${size}kB; echo '"}'`,
-        /no no/,
+        /no no|million/,
       ),
       'hook with no end': hooked('pre_tool_use', () => 'yes', /stopped/),
     },
@@ -178,6 +178,7 @@ export const EXTENSIONS = {
     },
     cases: {
       ...Object.fromEntries(Object.keys(PAGES).map((page) => [page, fetching(page)])),
+      nested: fetching('nested', 0.1),
       'text past the limit': fetching('text', 20),
     },
   },

@@ -56,8 +56,9 @@ export class Automation {
 
   get nextAt(): number | undefined {
     const { state, settledAt: after } = this.record;
+    if (state !== 'scheduled') return undefined;
     if (this.#upcoming?.after !== after) this.#upcoming = { after, at: this.next(after) };
-    return state === 'scheduled' ? this.#upcoming.at : undefined;
+    return this.#upcoming.at;
   }
 
   get spentToday(): number {
