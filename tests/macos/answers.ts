@@ -138,9 +138,16 @@ export function graphics(mac) {
     kCGWindowLayer: window.layer,
     kCGWindowIsOnscreen: mac.shown.includes(window) || undefined,
     kCGWindowBounds: Object.fromEntries(
-      ['X', 'Y', 'Width', 'Height'].map((key, at) => [key, window.frame[at]]),
+      ['X', 'Y', 'Width', 'Height'].map((key, at) => [key, (window.thumbnail ?? window.frame)[at]]),
     ),
   });
+  function deliver(event) {
+    const { pid, type, flags } = event;
+    if (!pid) return mac.input(event, (it) => mac.tap.offer(it));
+    const app = mac.processes.get(pid);
+    // Only plain keys reach an app in this way, and none reaches a sheet.
+    if (type === 10 && !(flags & FLAG.cmd) && app.keyWindow?.AXRole === 'AXWindow') mac.key(app, event);
+  }
   return {
     CGPreflightScreenCaptureAccess: () => mac.grants.screenRecording,
     CGRequestScreenCaptureAccess: () => void mac.log.programs.push(['a prompt for Screen Recording']),
@@ -151,7 +158,10 @@ export function graphics(mac) {
     CGDisplayBounds: (at) => mac.displays[at],
     CGEventCreate: () => mac.pointer,
     CGWarpMouseCursorPosition(...point) {
-      mac.pointer = point;
+      Object.assign(mac, { pointer: point, isMouseFrozen: true });
+    },
+    CGAssociateMouseAndMouseCursorPosition(isConnected) {
+      mac.isMouseFrozen = !isConnected;
     },
     CGEventSourceSecondsSinceLastEventType: () =>
       mac.isUserBusy ? 0 : mac.lastInputAt ? (performance.now() - mac.lastInputAt) / 1000 : 60,
@@ -172,10 +182,9 @@ export function graphics(mac) {
         text: text ?? undefined,
       };
       mac.log.events.push(event);
-      if (!pid) await mac.input(event, (it) => mac.tap.offer(it));
-      // Only plain keys reach an app in this way, and none reaches a sheet.
-      else if (type === 10 && !(flags & FLAG.cmd) && mac.processes.get(pid).keyWindow?.AXRole === 'AXWindow')
-        mac.key(mac.processes.get(pid), event);
+      // Posting only queues an event, so the driver's next call can overtake it.
+      if (mac.lagMs) setTimeout(deliver, mac.lagMs, event);
+      else await deliver(event);
       await mac.afterEvent?.(event);
     },
   };
@@ -220,7 +229,12 @@ export function system(mac, link) {
       const info = infoOf(bundle);
       return info && object('NSBundle', { bundleIdentifier: info.CFBundleIdentifier, infoDictionary: info });
     },
-    'displayNameAtPath:': (bundle) => infoOf(bundle)?.shownAs ?? path.basename(bundle),
+    /** In the language of the calling program, which for Node is English. */
+    'displayNameAtPath:': (bundle) => path.basename(bundle),
+    MDItemCreate(bundle) {
+      const name = infoOf(bundle).shownAs;
+      return name && object('MDItem', { name: `${name}.app` });
+    },
     TISCopyCurrentKeyboardLayoutInputSource: () => link.layout,
     TISCopyCurrentASCIICapableKeyboardLayoutInputSource: () =>
       !link.layout || link.layout.startsWith('Russian') ? 'US' : link.layout,

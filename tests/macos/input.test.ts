@@ -87,6 +87,32 @@ test('background text keeps the caret, and stops or says so when it does not arr
   expect(City.AXValue).toBe('Oslo');
 });
 
+test('keys that arrive late reach neither a password field nor the terminal', async ({
+  mac,
+  driver,
+  form,
+  view,
+}) => {
+  const strays = [];
+  mac.terminal.onKey = (key) => strays.push(key);
+  mac.lagMs = 40;
+  await expect(view.type('City', 'next1234')).rejects.toThrow('4 of 8 characters were typed');
+  await driver.call('shortcut', { app: view.app, shortcut: shortcut('cmd', 'n'), opensWindow: true });
+  expect([form.fields.PIN.AXValue, strays, form.events.at(-1).key]).toEqual(['', [], '<Primary>n']);
+});
+
+test('input leaves neither Fn stuck nor the mouse frozen', async ({ mac, form, view }) => {
+  form.node.AXModal = true;
+  for (const key of ['right', 'home', 'enter', 'e']) await view.key(key);
+  await view.click('Canvas');
+  const flagsOf = (kind) => mac.log.events.flatMap(({ type, flags }) => (type === kind ? flags : []));
+  expect([flagsOf(10), flagsOf(11), mac.isMouseFrozen]).toEqual([
+    [0xa00000, 0x800000, 0x200000, 0],
+    [0, 0, 0, 0],
+    false,
+  ]);
+});
+
 test('a click that was not confirmed is never repeated', async ({ mac, form, view }) => {
   const { Save, Agree } = form.fields;
   Agree.add('AXImage', Agree.frame);
@@ -107,35 +133,35 @@ test('a click that was not confirmed is never repeated', async ({ mac, form, vie
   expect([view.find('Copy').role, mac.log.events]).toEqual(['menu item', []]);
 });
 
-test("a sheet is part of its window, and gets keys in the foreground, another process's field too", async ({
-  mac,
-  driver,
-  form,
-  view,
-}) => {
-  const frame = [-1300, -170, 400, 200];
-  const sheet = mac.open(form.node, '', frame);
-  const program = '/System/Library/Frameworks/AppKit.framework/XPCServices/panel.xpc/Contents/MacOS/panel';
-  const service = mac.start('com.apple.appkit.xpc.openAndSavePanelService', { program, policy: 2 });
-  mac.open(service, '', frame, { isHelper: true, drawn: [0, 0, 0, 0] });
-  const clicks = [];
-  const traits = { AXTitle: 'Save As', AXValue: 'Untitled', isEditable: true, pid: service.pid };
-  const name = sheet.add('AXTextField', [-1290, -160, 200, 20], {
-    ...traits,
-    onMouse: ({ type }) => clicks.push(type),
-  });
-  sheet.onKey = (key) => clicks.push(key);
-  await view.observe();
-  expect(await view.type('Save As', '!')).toMatchObject({ usedForeground: true });
-  mac.windows.unshift(...mac.windows.splice(mac.windows.indexOf(service.keyWindow), 1));
-  await view.click('Save As');
-  await view.key('escape');
-  expect([name.AXValue, clicks, form.events]).toEqual(['Untitled!', ['!', 5, 1, 2, 'escape'], []]);
-  expect(driver.reported.filter(({ event }) => event === 'escape')).toEqual([]);
-  await expect((await driver.select(sheet.number)).observe()).rejects.toThrow(
-    `sheet of window ${form.window}`,
-  );
-});
+test.for([
+  '/System/Library/Frameworks/AppKit.framework/XPCServices/panel.xpc/Contents/MacOS/panel',
+  '/System/Applications/System Settings.app/Contents/PlugIns/General.appex/Contents/MacOS/General',
+])(
+  'a sheet is part of its window, and gets keys in the foreground, also in a field of %s',
+  async (program, { mac, driver, form, view }) => {
+    const frame = [-1300, -170, 400, 200];
+    const sheet = mac.open(form.node, '', frame);
+    const service = mac.start('com.apple.appkit.xpc.openAndSavePanelService', { program, policy: 2 });
+    mac.open(service, '', frame, { isHelper: true, drawn: [0, 0, 0, 0] });
+    const clicks = [];
+    const traits = { AXTitle: 'Save As', AXValue: 'Untitled', isEditable: true, pid: service.pid };
+    const name = sheet.add('AXTextField', [-1290, -160, 200, 20], {
+      ...traits,
+      onMouse: ({ type }) => clicks.push(type),
+    });
+    sheet.onKey = (key) => clicks.push(key);
+    await view.observe();
+    expect(await view.type('Save As', '!')).toMatchObject({ usedForeground: true });
+    mac.windows.unshift(...mac.windows.splice(mac.windows.indexOf(service.keyWindow), 1));
+    await view.click('Save As');
+    await view.key('escape');
+    expect([name.AXValue, clicks, form.events]).toEqual(['Untitled!', ['!', 5, 1, 2, 'escape'], []]);
+    expect(driver.reported.filter(({ event }) => event === 'escape')).toEqual([]);
+    await expect((await driver.select(sheet.number)).observe()).rejects.toThrow(
+      `sheet of window ${form.window}`,
+    );
+  },
+);
 
 test("only UU Remote's own overlay and the system's empty layers are looked through", async ({
   mac,

@@ -38,4 +38,6 @@ export const NAMED = {
   124: 'right',
   125: 'down',
   96: 'f5',
+  76: 'enter',
+  115: 'home',
 };

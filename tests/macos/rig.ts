@@ -23,6 +23,7 @@ const BUILT = path.join(CHECKOUT, 'node_modules/.cache/macos-double');
 const LIBRARIES = [
   'CoreFoundation',
   'CoreGraphics',
+  'CoreServices',
   'ApplicationServices',
   'AppKit',
   'Carbon',
@@ -171,7 +172,13 @@ export class DoubleRig {
       .on('error', () => {})
       .on('line', async (line) => {
         const [name, ...args] = JSON.parse(line);
-        socket.write(`${encode(await answers[name](...args))}\n`);
+        try {
+          socket.write(`${encode(await answers[name](...args))}\n`);
+        } catch (error) {
+          // The driver would wait for ever, and the test's clean-up with it.
+          socket.destroy();
+          throw error;
+        }
       });
   }
 }

@@ -39,6 +39,20 @@ test.runIf(process.platform === 'linux' && !process.env.DOUBLE_NODE)(
     expect(await agent.do('type', 'Form', { target: agent.element(/"City"/), text: 'Oslo' })).toContain(
       '= "Oslo"',
     );
+    // To the window server, the sheet that a click brings down is a new window.
+    const own = mac.windows.find(({ AXTitle }) => AXTitle === 'New form');
+    own.children.find(({ AXTitle }) => AXTitle === 'Save').actions.AXPress = () =>
+      mac
+        .open(own, '', [-1300, -170, 400, 200])
+        .add('AXButton', [-1290, -160, 80, 20], { AXTitle: 'Replace' });
+    expect(await agent.do('click', 'Form', { target: agent.element(/"Save"/) })).toMatch(
+      /done\nForm "New form".*button "Replace"/s,
+    );
+    const built = path.join(orca.workspace, 'Built.app');
+    fs.renameSync(mac.install('test.Built'), built);
+    mac.start('test.Built', { bundle: built });
+    agent.answer = allow('once');
+    expect(JSON.stringify((await agent.try('launch_app', 'Built')).asked)).toContain('can run code');
     expect(await agent.do('list_apps')).toContain('"Shelved" (yours) (minimized)');
     expect((await agent.try('observe', 'Bank')).output).toMatch(/blocked/);
     expect((await agent.try('observe', 'Terminal')).output).toContain('can answer Orca');

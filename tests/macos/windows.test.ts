@@ -12,16 +12,23 @@ test('apps have all their names, and are launched by path without the front', as
     LSApplicationCategoryType: 'public.app-category.finance',
   };
   const bundle = mac.install('com.apple.TextEdit', { folder: 'Utilities/TextEdit', ...info });
-  mac.install('com.example.Odd', { CFBundleName: ['a list'], LSApplicationCategoryType: 7 });
+  const program = mac.install('com.example.Odd', { CFBundleName: ['a list'], LSApplicationCategoryType: 7 });
   fs.mkdirSync(`${mac.folder}/Applications/Broken.app`);
   const installed = await driver.call('installed');
   const textEdit = {
     id: 'com.apple.TextEdit',
     names: ['TextEdit', 'Edit'],
     categories: [info.LSApplicationCategoryType],
+    program: bundle,
   };
   expect(installed).toContainEqual({ ...textEdit, name: '文本编辑' });
-  expect(installed).toContainEqual({ id: 'com.example.Odd', name: 'Odd', names: [], categories: [] });
+  expect(installed).toContainEqual({
+    id: 'com.example.Odd',
+    name: 'Odd',
+    names: [],
+    categories: [],
+    program,
+  });
 
   await driver.call('launch', { app: textEdit.id, open: ['/tmp/a b.txt'] });
   expect([mac.log.programs, mac.front.name]).toEqual([
@@ -29,7 +36,11 @@ test('apps have all their names, and are launched by path without the front', as
     'Terminal',
   ]);
   const { apps, opened } = await driver.survey();
-  expect(apps.at(-1)).toMatchObject({ names: ['文本编辑', 'Edit'], windows: [{ id: opened[0] }] });
+  expect(apps.at(-1)).toMatchObject({
+    names: ['文本编辑', 'Edit'],
+    program: bundle,
+    windows: [{ id: opened[0] }],
+  });
   await expect(driver.call('launch', { app: 'no.such.app', open: [] })).rejects.toThrow(
     'Ask the user to start it',
   );
@@ -80,6 +91,8 @@ test('usable windows are those that accessibility knows, or the large ones of a 
     undefined,
   ]);
   await expect((await driver.select(away)).observe()).rejects.toThrow('on another Space');
+  app.children[0].thumbnail = [10, 300, 141, 94];
+  await expect((await driver.select(main)).observe()).rejects.toThrow('Stage Manager');
   app.isHung = true;
   expect(await driver.call('usable', { app: 'test.Many' })).toEqual([helper, main]);
   expect(await (await driver.select(main)).observe()).toMatchObject({ isCut: true, elements: [] });

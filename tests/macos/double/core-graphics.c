@@ -4,7 +4,7 @@
 typedef CFTypeRef CGEventSourceRef, CFRunLoopRef, CFRunLoopSourceRef;
 typedef uint32_t CGEventType, CGEventField, CGMouseButton, CGScrollEventUnit, CGDirectDisplayID, CGWindowID;
 typedef uint32_t CGEventTapLocation, CGEventTapPlacement, CGEventTapOptions, CGWindowListOption;
-typedef int32_t CGEventSourceStateID, CGError;
+typedef int32_t CGEventSourceStateID, CGError, boolean_t;
 typedef uint64_t CGEventFlags, CGEventMask;
 typedef uint16_t CGKeyCode;
 typedef CGEventRef (*CGEventTapCallBack)(void *proxy, CGEventType type, CGEventRef event, void *userInfo);
@@ -20,6 +20,8 @@ __attribute__((constructor)) static void start(void) { KEYS(DEFINE) }
 
 #define FIELDS ((Event *)AS(EVENT, event)->data)
 static bool is_connected;
+/** Those of the last key that was posted, which the next event starts with. */
+static CGEventFlags latched_flags;
 static CGEventTapCallBack tap_callback;
 static __thread CFRunLoopRef loop;
 static __thread CFMachPortRef served_tap;
@@ -51,6 +53,8 @@ CGRect CGDisplayBounds(CGDirectDisplayID display) {
 CGError CGWarpMouseCursorPosition(CGPoint newCursorPosition) {
   return ASK_NUMBER("%f%f", newCursorPosition.x, newCursorPosition.y);
 }
+
+CGError CGAssociateMouseAndMouseCursorPosition(boolean_t connected) { return ASK_NUMBER("%d", connected); }
 
 CGEventSourceRef CGEventSourceCreate(CGEventSourceStateID stateID) {
   REQUIRE(stateID == -1);
@@ -91,7 +95,8 @@ CGEventRef CGEventCreateKeyboardEvent(CGEventSourceRef source, CGKeyCode virtual
   REQUIRE(is_main_thread());
   bool is_modifier = virtualKey >= 54 && virtualKey <= 63;
   CGEventType type = is_modifier ? kCGEventFlagsChanged : keyDown ? kCGEventKeyDown : kCGEventKeyUp;
-  return new_event(source, (Event){.type = type, .code = virtualKey});
+  CGEventFlags of_arrow = virtualKey >= 123 && virtualKey <= 126 ? 0xa00000 : 0;
+  return new_event(source, (Event){.type = type, .code = virtualKey, .flags = latched_flags | of_arrow});
 }
 
 CGEventRef CGEventCreateMouseEvent(
@@ -132,7 +137,12 @@ static void post(pid_t pid, CGEventRef event) {
       it->wheel[0], it->wheel[1], AS(EVENT, event)->inner);
 }
 
-void CGEventPost(CGEventTapLocation tap, CGEventRef event) { REQUIRE(tap == 0), post(0, event); }
+void CGEventPost(CGEventTapLocation tap, CGEventRef event) {
+  REQUIRE(tap == 0);
+  latched_flags = FIELDS->flags;
+  post(0, event);
+}
+
 void CGEventPostToPid(pid_t pid, CGEventRef event) { REQUIRE(pid > 0), post(pid, event); }
 
 CFMachPortRef CGEventTapCreate(CGEventTapLocation tap, CGEventTapPlacement place, CGEventTapOptions options,

@@ -1,7 +1,7 @@
-// The Objective-C runtime with AppKit, Carbon's keyboard layouts, and libproc.
+// The Objective-C runtime with AppKit, Spotlight, Carbon's keyboard layouts, and libproc.
 #include "double.h"
 
-typedef CFTypeRef id, TISInputSourceRef;
+typedef CFTypeRef id, MDItemRef, TISInputSourceRef;
 typedef const struct Method { const char *name, *receivers; char result, argument; } *SEL;
 
 /** `+` marks a class. The types are the runtime's: object, int, long, BOOL, unsigned long. */
@@ -28,8 +28,11 @@ static const struct Method methods[] = {
 static __thread CFTypeRef pooled[MAX_POOLED];
 static __thread long pooled_count;
 
-CFStringRef kTISPropertyUnicodeKeyLayoutData;
-__attribute__((constructor)) static void start(void) { kTISPropertyUnicodeKeyLayoutData = constant(ascii("layout")); }
+CFStringRef kMDItemDisplayName, kTISPropertyUnicodeKeyLayoutData;
+__attribute__((constructor)) static void start(void) {
+  kMDItemDisplayName = constant(ascii("name"));
+  kTISPropertyUnicodeKeyLayoutData = constant(ascii("layout"));
+}
 
 static id autorelease(id object) {
   REQUIRE(pooled_count > 0 && pooled_count < MAX_POOLED);
@@ -80,6 +83,16 @@ uintptr_t objc_msgSend(id self, SEL op, uintptr_t argument) {
   if (op->result == '@') return (uintptr_t)autorelease(result);
   long number = take_number(result);
   return op->result == 'q' ? number : op->result == 'i' ? 0xdeadbeefUL << 32 | (uint32_t)number : ~0xffUL | number;
+}
+
+MDItemRef MDItemCreate(CFAllocatorRef allocator, CFStringRef path) {
+  REQUIRE(!allocator && AS(STRING, path));
+  return ASK("%@", path);
+}
+
+CFTypeRef MDItemCopyAttribute(MDItemRef item, CFStringRef name) {
+  REQUIRE(name == kMDItemDisplayName);
+  return CFRetain(property(item, "name"));
 }
 
 static TISInputSourceRef input_source(CFStringRef name) {

@@ -244,10 +244,10 @@ export class Computer {
       const { resolver, apps } = await this.#look();
       const app = apps.find(({ id }) => id === before.id);
       const windows = app ? normalWindows(app) : [];
-      const added = windows.filter(
-        (it) =>
-          it.onScreen && !before.windows.some((old) => old.onScreen && isSame(old, it)) && !isSame(it, acted),
-      );
+      const isNew = (it: Window) =>
+        it.onScreen && !before.windows.some((old) => old.onScreen && isSame(old, it)) && !isSame(it, acted);
+      // On macOS a sheet, a popover and a browser's suggestions are windows too, and cannot be observed alone.
+      const added = app && windows.some(isNew) ? (await resolver.usable(app)).filter(isNew) : [];
       const same = windows.find((it) => isSame(it, acted));
       const shown =
         added.find((it) => !knowledge.isUsers(it)) ??

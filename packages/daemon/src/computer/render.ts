@@ -41,7 +41,8 @@ function elementLine({ id, depth, role, label, value, frame, flags }: Element): 
 
 export function renderObservation(app: App, observation: Observation, supportsImages: boolean): string {
   const { window, width, height, png, elements, isCut, hasTree } = observation;
-  const why = supportsImages ? 'the window is not on the screen' : 'this model cannot see images';
+  const obstacle = window.onScreen ? 'it could not be captured alone' : 'the window is not on the screen';
+  const why = supportsImages ? obstacle : 'this model cannot see images';
   const image = `${png ? 'screenshot' : `no screenshot, since ${why}; frames are in`} ${width}x${height}, origin top left`;
   let room = MAX_LIST_LENGTH;
   const lines = elements.map(elementLine).filter((line) => {

@@ -62,14 +62,14 @@ export class MacApps implements Apps {
   }
 
   async installed(): Promise<App[]> {
-    return [...this.#installed().values()].map(({ app }) => app);
+    return [...this.#installed().values()];
   }
 
   /** By its path, since Launch Services would pick any bundle that claims the id. */
   async launch(id: string, open: string[]): Promise<void> {
     const { workspace, system } = this.mac;
     const path =
-      workspace.running().find((it) => it.bundleId === id)?.path || this.#installed().get(id)?.path;
+      workspace.running().find((it) => it.bundleId === id)?.path || this.#installed().get(id)?.program;
     if (!path) throw new Error('This app is not in an Applications folder. Ask the user to start it.');
     await runProgram(system.programs.open, ['-g', '-a', path, ...open], OPEN_MS);
   }
@@ -106,15 +106,15 @@ export class MacApps implements Apps {
     const [first = basename(id), ...names] = new Set(
       [name, bundle?.name ?? '', ...(bundle?.names ?? [])].filter(Boolean),
     );
-    return { id, name: first, names, categories: bundle?.categories ?? [] };
+    return { id, name: first, names, categories: bundle?.categories ?? [], program: path || undefined };
   }
 
   /** Of two bundles with one id, that in the earlier folder counts. */
-  #installed(): Map<string, { app: App; path: string }> {
-    const found = new Map<string, { app: App; path: string }>();
+  #installed(): Map<string, App> {
+    const found = new Map<string, App>();
     for (const path of this.mac.system.appFolders.flatMap((folder) => bundlesIn(folder, 2))) {
       const app = this.mac.workspace.describe(path);
-      if (app && !found.has(app.id)) found.set(app.id, { app, path });
+      if (app && !found.has(app.id)) found.set(app.id, app);
     }
     return found;
   }

@@ -1,6 +1,6 @@
 // Input through accessibility, and keys posted to one process. Posting reports nothing, so text is read back.
 import type { Background, Guard, Reading } from '../driver.ts';
-import { pause, poll } from '../wait.ts';
+import { poll } from '../wait.ts';
 import type { Button, Direction, Point, Shortcut, Window } from '../wire.ts';
 import { AX, type Element, ifAnswered, isTrue } from './accessibility.ts';
 import { hasCaret, putCaretAtEnd } from './caret.ts';
@@ -12,7 +12,7 @@ import { scrollBarOf } from './scroll-bars.ts';
 import { isSystemShortcut } from './system-shortcuts.ts';
 
 const EFFECT_MS = 1000;
-const AFTER_BREAK_MS = 20;
+const AFTER_KEY_MS = 1;
 /** More would not fit in an action's time. */
 const MAX_CHARACTERS = 4000;
 const MAX_PRESS_ANCESTORS = 5;
@@ -80,8 +80,7 @@ export class MacBackground implements Background<Element> {
           `${(error as Error).message} ${typed} of ${characters.length} characters were typed.`,
         );
       }
-      this.events.type(character, pid);
-      await pause(/[\t\n]/.test(character) ? AFTER_BREAK_MS : 1);
+      await this.events.type(character, AFTER_KEY_MS, pid);
     }
     if (!text || !before || (await poll(() => ifAnswered(contents) !== before, EFFECT_MS, 20))) return true;
     throw new Error('The text was sent, but the field does not show it. Observe it before you type again.');

@@ -1,6 +1,7 @@
 // Makes and posts keyboard and mouse events, and knows which keys and buttons it has left down.
+import { pause } from '../wait.ts';
 import type { Button, Direction, Modifier, Point } from '../wire.ts';
-import type { Stroke } from './layout.ts';
+import { KEY_CODES, type Stroke } from './layout.ts';
 import type { Native } from './native.ts';
 import type { Pointer } from './signatures.ts';
 
@@ -8,6 +9,8 @@ export const FIELD = { clickCount: 1, keyCode: 9, userData: 42 };
 /** "Orca", which tells the Esc tap that an event is not the user's. */
 export const OWN_MARK = 0x4f726361;
 export const ANY_MODIFIER = 0x1e0000;
+/** Posting only queues an event, and an input method passes keys on about this late. */
+export const DELIVERY_MS = 100;
 
 const MODIFIER_KEYS: Record<Modifier, { code: number; flag: number }> = {
   shift: { code: 56, flag: 0x20000 },
@@ -15,8 +18,13 @@ const MODIFIER_KEYS: Record<Modifier, { code: number; flag: number }> = {
   alt: { code: 58, flag: 0x80000 },
   cmd: { code: 55, flag: 0x100000 },
 };
-/** The arrow and function keys carry these, and a menu's shortcut may expect them. */
-const KEYPAD_AND_FN = 0xa00000;
+const [KEYPAD, FN] = [0x200000, 0x800000];
+/** What a real keyboard sends with these keys, and so what a menu's shortcut may expect. */
+const KEY_FLAGS: [names: RegExp, flags: number][] = [
+  [/^(left|right|up|down)$/, KEYPAD | FN],
+  [/^(f\d+|home|end|page_up|page_down|forward_delete)$/, FN],
+  [/^enter$/, KEYPAD],
+];
 const BUTTONS = {
   left: { number: 0, down: 1, up: 2, drag: 6 },
   right: { number: 1, down: 3, up: 4, drag: 7 },
@@ -27,9 +35,15 @@ const ANY_INPUT = 0xffffffff;
 const [HID_TAP, LINES] = [0, 1];
 const WHEEL = { up: [1, 0], down: [-1, 0], left: [0, 1], right: [0, -1] } as const;
 const IDLE_SLACK_MS = 50;
+const AFTER_BREAK_MS = 20;
 
 const flagsOf = (modifiers: Iterable<Modifier>) =>
   [...modifiers].reduce((all, it) => all | MODIFIER_KEYS[it].flag, 0);
+
+function flagsOfKey(code: number): number {
+  const name = Object.keys(KEY_CODES).find((it) => KEY_CODES[it] === code) ?? '';
+  return KEY_FLAGS.find(([names]) => names.test(name))?.[1] ?? 0;
+}
 
 export class Events {
   readonly #source: Pointer;
@@ -73,7 +87,8 @@ export class Events {
     for (const isDown of [true, false]) {
       this.#post(pid, () => {
         const event = c.CGEventCreateKeyboardEvent(this.#source, code, isDown);
-        c.CGEventSetFlags(event, flagsOf(modifiers) | (c.CGEventGetFlags(event) & KEYPAD_AND_FN));
+        // macOS keeps the flags of the last event for the next, and a letter with Fn is a shortcut of the system.
+        c.CGEventSetFlags(event, flagsOf(modifiers) | (isDown ? flagsOfKey(code) : 0));
         if (text) c.CGEventKeyboardSetUnicodeString(event, text.length, Buffer.from(text, 'utf16le'));
         return event;
       });
@@ -81,8 +96,14 @@ export class Events {
   }
 
   /** One code point, since AppKit drops what follows a leading tab or line break. */
-  type(character: string, pid?: number): void {
+  async type(character: string, gapMs: number, pid?: number): Promise<void> {
     this.strike({ code: 0, modifiers: [], text: character }, pid);
+    await pause(/[\t\n]/.test(character) ? AFTER_BREAK_MS : gapMs);
+  }
+
+  /** Until then, a key would go to whichever app is brought to the front. */
+  async delivered(): Promise<void> {
+    await pause(Math.max(0, this.#postedAt + DELIVERY_MS - performance.now()));
   }
 
   setModifier(modifier: Modifier, isDown: boolean): void {
@@ -136,8 +157,11 @@ export class Events {
 
   /** Unless it was this driver that moved the pointer, the user may have. */
   returnPointer(point: Point, afterCrash: boolean): void {
-    if (this.#movedTo || afterCrash) this.native.c.CGWarpMouseCursorPosition(point);
+    if (!this.#movedTo && !afterCrash) return;
     this.#movedTo = undefined;
+    this.native.c.CGWarpMouseCursorPosition(point);
+    // Otherwise macOS ignores the user's mouse for a quarter of a second.
+    this.native.c.CGAssociateMouseAndMouseCursorPosition(1);
   }
 
   #postFlagged(create: () => Pointer | null): void {

@@ -13,7 +13,6 @@ import { isSystemShortcut } from './system-shortcuts.ts';
 const ACTIVATION_MS = 1000;
 const RESTORE_MS = 2000;
 const AFTER_EVENT_MS = 10;
-const AFTER_BREAK_MS = 20;
 
 interface Saved {
   driver: number;
@@ -84,6 +83,7 @@ export class MacForeground implements Foreground<Element> {
     const afterCrash = driver !== process.pid;
     this.events.releaseAll(afterCrash);
     if (keepsFront) return true;
+    await this.events.delivered();
     this.events.returnPointer(pointer, afterCrash);
     if (minimized) ifAnswered(() => this.mac.windows.elementOf(minimized)?.set('AXMinimized', true));
     const isOpen = this.mac.windows.all().some(({ id }) => id === front.window);
@@ -172,8 +172,7 @@ export class MacForeground implements Foreground<Element> {
   async sendText(text: string, guard: Guard): Promise<void> {
     for (const character of text) {
       await guard();
-      this.events.type(character);
-      await pause(/[\t\n]/.test(character) ? AFTER_BREAK_MS : AFTER_EVENT_MS);
+      await this.events.type(character, AFTER_EVENT_MS);
     }
   }
 }

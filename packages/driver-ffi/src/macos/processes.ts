@@ -32,7 +32,9 @@ export class Processes {
 
   /** Only macOS can put a program there. */
   isSystem(pid: number): boolean {
-    return /^(\/System\/Volumes\/Preboot\/Cryptexes\/OS)?\/System\/Library\//.test(this.program(pid));
+    return /^(\/System\/Volumes\/Preboot\/Cryptexes\/OS)?\/System\/(Library|Applications)\//.test(
+      this.program(pid),
+    );
   }
 
   /** One that draws inside another app's window, as Save panels and the panes of System Settings do. */

@@ -6,12 +6,13 @@ import type { Direction, Rect, Window } from '../wire.ts';
 import { AX, AXError, type Element, ifAnswered, isTrue } from './accessibility.ts';
 import { capture } from './camera.ts';
 import type { ChromiumTrees } from './chromium.ts';
+import { DELIVERY_MS } from './events.ts';
 import type { Mac } from './mac.ts';
 import { readElement } from './reading.ts';
 import { scrollBarOf } from './scroll-bars.ts';
 
-/** An input method passes keys on about this late. */
-const SETTLE_MS = 100;
+/** A window that is opening is drawn a little smaller than it is, and a thumbnail much smaller. */
+const THUMBNAIL_SCALE = 0.5;
 
 export class MacScreen implements Screen<Element> {
   constructor(
@@ -29,6 +30,11 @@ export class MacScreen implements Screen<Element> {
     if (twin || candidates[elements.indexOf(root)]?.length !== 1) {
       throw new Error(
         `Window ${window.id} cannot be told from another of the app's windows in the same place. Ask the user to move one.`,
+      );
+    }
+    if (window.frame.width < THUMBNAIL_SCALE * (ifAnswered(() => root.frame())?.width ?? 0)) {
+      throw new Error(
+        `Window ${window.id} is only a thumbnail, in Stage Manager or Mission Control. Ask the user to turn that off.`,
       );
     }
     if (!this.chromium.isReady(window, root)) return 'pending';
@@ -70,7 +76,7 @@ export class MacScreen implements Screen<Element> {
   }
 
   settle(): Promise<void> {
-    return pause(SETTLE_MS);
+    return pause(DELIVERY_MS);
   }
 
   async scrollPosition(element: Element, direction: Direction): Promise<number | undefined> {

@@ -96,6 +96,7 @@ export const FUNCTIONS = {
     CGGetActiveDisplayList: ['int32', 'uint32', 'memory', 'memory'],
     CGDisplayBounds: ['CGRect', 'uint32'],
     CGWarpMouseCursorPosition: ['int32', 'CGPoint'],
+    CGAssociateMouseAndMouseCursorPosition: ['int32', 'int32'],
     CGEventSourceCreate: ['owned', 'int32'],
     CGEventSourceSetLocalEventsSuppressionInterval: ['void', 'ref', 'double'],
     CGEventSourceSecondsSinceLastEventType: ['double', 'int32', 'uint32'],
@@ -117,6 +118,10 @@ export const FUNCTIONS = {
     CGEventPostToPid: ['void', 'int32', 'ref'],
     CGEventTapCreate: ['owned', 'uint32', 'uint32', 'uint32', 'uint64', 'ref', 'ref'],
     CGEventTapEnable: ['void', 'ref', 'bool'],
+  },
+  CoreServices: {
+    MDItemCreate: ['owned', 'ref', 'ref'],
+    MDItemCopyAttribute: ['owned', 'ref', 'ref'],
   },
   Carbon: {
     TISCopyCurrentKeyboardLayoutInputSource: ['owned'],

@@ -3,7 +3,14 @@ import { homedir, release } from 'node:os';
 import { join } from 'node:path';
 
 export type Library =
-  'CoreFoundation' | 'CoreGraphics' | 'ApplicationServices' | 'AppKit' | 'Carbon' | 'objc' | 'System';
+  | 'CoreFoundation'
+  | 'CoreGraphics'
+  | 'CoreServices'
+  | 'ApplicationServices'
+  | 'AppKit'
+  | 'Carbon'
+  | 'objc'
+  | 'System';
 
 export interface System {
   libraries: Record<Library, string>;
@@ -25,6 +32,7 @@ export function thisMac(): System {
     libraries: {
       CoreFoundation: framework('CoreFoundation'),
       CoreGraphics: framework('CoreGraphics'),
+      CoreServices: framework('CoreServices'),
       ApplicationServices: framework('ApplicationServices'),
       AppKit: framework('AppKit'),
       Carbon: framework('Carbon'),

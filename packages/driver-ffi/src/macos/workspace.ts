@@ -69,10 +69,33 @@ export class Workspace {
         native.toText(native.entry(send.infoDictionary(bundle), native.literal(key)));
       const files = send.defaultManager(c.objc_getClass('NSFileManager'));
       const shown = native.toText(send['displayNameAtPath:'](files, native.string(path)));
-      const all = [shown, basename(path), info('CFBundleDisplayName'), info('CFBundleName')];
-      const [name = id, ...names] = new Set(all.map((it) => it.replace(/\.app$/, '')).filter(Boolean));
-      return { id, name, names, categories: [info('LSApplicationCategoryType')].filter(Boolean) };
+      const all = [
+        this.#localName(path),
+        shown,
+        basename(path),
+        info('CFBundleDisplayName'),
+        info('CFBundleName'),
+      ];
+      // Long German names hold soft hyphens.
+      const [name = id, ...names] = new Set(
+        all.map((it) => it.replace(/\.app$|\u00ad/g, '')).filter(Boolean),
+      );
+      return {
+        id,
+        name,
+        names,
+        categories: [info('LSApplicationCategoryType')].filter(Boolean),
+        program: path,
+      };
     });
+  }
+
+  /** From Spotlight, since Foundation names an app in this program's language, and not in the user's. */
+  #localName(path: string): string {
+    const { native } = this;
+    const item = native.c.MDItemCreate(null, native.string(path));
+    const key = native.variable('CoreServices', 'kMDItemDisplayName');
+    return native.toText(item && native.c.MDItemCopyAttribute(item, key));
   }
 
   #ask<T>(ask: (workspace: Pointer | null) => T): T {

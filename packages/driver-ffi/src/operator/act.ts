@@ -83,7 +83,12 @@ export class Act<Ref> {
       this.#focus.checkSecure(field);
       checkLineBreaks(text, field.reading);
       const [hadFocus, wasOwed] = [this.#hasFocus(field), this.#seen.focus?.isOwed];
-      const guard = async () => this.options.signal.throwIfAborted();
+      let sent = 0;
+      const guard = async () => {
+        this.options.signal.throwIfAborted();
+        this.#checkTime();
+        if (sent++ > 0) await this.#focus.waitForEcho(field);
+      };
       if (await background.insertText(this.#window, field.ref, text, hadFocus && !wasOwed, guard)) {
         this.#seen.focus = { ref: field.ref, isOwed: !hadFocus || wasOwed === true };
         return;
@@ -100,8 +105,7 @@ export class Act<Ref> {
       checkLineBreaks(text, recipient?.reading);
       let typed = 0;
       const beforeCharacter = async () => {
-        if (performance.now() - this.#startedAt > TYPING_BUDGET_MS)
-          throw new Error('The app is too slow to take all of it in one call. Observe, then type the rest.');
+        this.#checkTime();
         // A page can move the focus to its password field while the text arrives.
         if (typed > 0 && recipient && !(await this.#focus.staysIn(recipient)))
           recipient = await this.#checkFront().then(() => this.#focus.recipient());
@@ -274,6 +278,11 @@ export class Act<Ref> {
       await pause(AFTER_EVENT_MS);
       await foreground.button(button, false, click);
     }
+  }
+
+  #checkTime(): void {
+    if (performance.now() - this.#startedAt > TYPING_BUDGET_MS)
+      throw new Error('The app is too slow to take all of it in one call. Observe, then type the rest.');
   }
 
   async #checkReach(point: Point): Promise<void> {

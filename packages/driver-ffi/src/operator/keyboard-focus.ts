@@ -52,17 +52,20 @@ export class KeyboardFocus<Ref> {
    * Between two keys. An app can answer before it has read the last one, and only then move the focus. So beside a
    * password field, each key is given time to show in the value.
    */
-  async staysIn(field: Field<Ref>): Promise<boolean> {
+  async waitForEcho(field: Field<Ref>): Promise<void> {
     const { ref, reading } = field;
-    if (reading.role === 'text field' && this.observer.seen(this.place.window).hasSecureField) {
-      const before = (this.#echo?.ref === ref ? this.#echo : field).reading.value;
-      const hasEchoed = async () => {
-        this.#echo = await this.read(ref);
-        return this.#echo?.reading.value !== before;
-      };
-      await poll(hasEchoed, ECHO_WAIT_MS, 2);
-    }
-    return this.has(ref);
+    if (reading.role !== 'text field' || !this.observer.seen(this.place.window).hasSecureField) return;
+    const before = (this.#echo?.ref === ref ? this.#echo : field).reading.value;
+    const hasEchoed = async () => {
+      this.#echo = await this.read(ref);
+      return this.#echo?.reading.value !== before;
+    };
+    await poll(hasEchoed, ECHO_WAIT_MS, 2);
+  }
+
+  async staysIn(field: Field<Ref>): Promise<boolean> {
+    await this.waitForEcho(field);
+    return this.has(field.ref);
   }
 
   async waitFor(ref: Ref): Promise<boolean> {
