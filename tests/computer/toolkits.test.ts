@@ -7,7 +7,7 @@ import { Site } from '../../evals/computer-use/site.ts';
 import { eventually } from '../support/desktop.ts';
 import { call, together } from '../support/model.ts';
 import { CHECKOUT } from '../support/orca.ts';
-import { elementIn, rule, test } from './pilot.ts';
+import { allow, elementIn, rule, test } from './pilot.ts';
 
 const FULL = { mode: 'full-auto' };
 const GTK4 = path.join(CHECKOUT, 'tests/support/apps/gtk4.py');
@@ -46,8 +46,7 @@ test('GTK 4: hidden text stays hidden, quick presses all count, and text goes in
   const agent = await pilot(FULL);
 
   const seen = await agent.do('observe', 'Four');
-  expect(seen).toMatch(/text field .*\[secure\]/);
-  expect(seen).toMatch(/text field .*\[value hidden\]/);
+  expect(seen.match(/secure|value hidden/g)).toEqual(['value hidden', 'value hidden', 'secure', 'secure']);
   expect(await agent.do('observe', 'Four', { query: 'ary-' })).not.toMatch(/^ *\[\d/m);
 
   const press = call('computer', {
@@ -63,7 +62,19 @@ test('GTK 4: hidden text stays hidden, quick presses all count, and text goes in
   await app.until(({ events }) => events.at(-1).text === 'añb eé日本😀xnd');
   expect(app.events.filter(({ event }) => event === 'pressed')).toHaveLength(4);
 
-  await agent.do('type', 'Four', { target: agent.element(/value hidden/), text: '!' });
+  // Empty, the two entries look alike.
+  await agent.do('type', 'Four', { target: agent.element(/"City/), text: 'Oslo' });
+  const pin = { target: agent.element(/"PIN/), text: '1234' };
+  expect((await agent.try('type', 'Four', pin)).output).toContain('no text was sent');
+  await agent.do('observe', 'Four');
+  agent.answer = allow();
+  const { asked } = await agent.try('type', 'Four', { ...pin, target: agent.element(/"PIN.*secure/) });
+  expect(asked).toHaveLength(1);
+  await app.until(({ events }) => events.at(-1).text === '1234');
+  expect(app.events.flatMap(({ name, text }) => (name ? `${name}:${text}` : []))).toEqual([
+    ...['City:0', 'City:', 'City:Oslo'],
+    ...['PIN:0', 'PIN:', 'PIN:1234'],
+  ]);
   expect(JSON.stringify(agent.model.requests)).not.toContain('canary');
 });
 

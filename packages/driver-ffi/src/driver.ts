@@ -102,6 +102,8 @@ export interface Background<Ref> {
   pressAt?(window: Window, point: Point): Promise<boolean>;
   /** At the end of the field, or with `atCaret` in place of its selection. */
   insertText(window: Window, ref: Ref, text: string, atCaret: boolean, guard: Guard): Promise<boolean>;
+  /** Whether a field with the flag `value hidden`, which is about to get text, is a password field. */
+  probeSecure?(ref: Ref): Promise<boolean>;
   /** To an element that has the focus of its app. */
   sendKey?(window: Window, ref: Ref, shortcut: Shortcut): Promise<boolean>;
   /** A step is about a tenth of what is visible. */

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A GTK 4 window with two fields that hide their text. It prints what happens to it as JSON lines."""
+"""A GTK 4 window with an ordinary field and three that hide their text. It prints what happens to it as JSON lines."""
 import json
 
 import gi
@@ -17,7 +17,12 @@ notes.get_buffer().connect("changed", lambda it: report("text", text=it.props.te
 button = Gtk.Button(label="Count")
 button.connect("clicked", lambda _: report("pressed"))
 box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
-for widget in [notes, button, Gtk.PasswordEntry(text="canary-one"), Gtk.Entry(text="canary-two", visibility=False)]:
+entries = [Gtk.Entry(tooltip_text="City"), Gtk.Entry(tooltip_text="PIN", visibility=False)]
+for entry in entries:
+    entry.update_property([Gtk.AccessibleProperty.LABEL], [entry.props.tooltip_text])
+    entry.connect("changed", lambda it: report("entry", text=it.props.text, name=it.props.tooltip_text))
+filled = [Gtk.PasswordEntry(text="canary-one"), Gtk.Entry(text="canary-two", visibility=False)]
+for widget in [notes, button, *entries, *filled]:
     box.append(widget)
 Gtk.Window(title="Four", default_width=400, child=box).present()
 GLib.MainLoop().run()

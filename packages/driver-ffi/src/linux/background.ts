@@ -3,6 +3,7 @@ import type { Background, Reading } from '../driver.ts';
 import { pause } from '../wait.ts';
 import type { Button, Direction, Window } from '../wire.ts';
 import { type AtspiRef, childrenOf, roleOf, statesOf } from './elements.ts';
+import { probeEntry } from './hidden-entries.ts';
 import { hasState, ROLE, STATE } from './roles.ts';
 import { scrollBarOf } from './scroll-bars.ts';
 
@@ -42,6 +43,8 @@ export const background: Background<AtspiRef> = {
     await bus.call(address, 'Text.SetCaretOffset', 'i', start + added);
     return true;
   },
+
+  probeSecure: probeEntry,
 
   async scroll(ref: AtspiRef, direction: Direction, steps: number) {
     // Only there is a scroll bar's value known to count pixels.

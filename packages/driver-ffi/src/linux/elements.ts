@@ -4,6 +4,7 @@ import type { Reading } from '../driver.ts';
 import { intersection } from '../geometry.ts';
 import type { Flag, Point, Rect } from '../wire.ts';
 import { type Address, type Bus, isGone } from './bus.ts';
+import { isHiddenEntry } from './hidden-entries.ts';
 import { hasState, RELATION, ROLE, roleWord, STATE } from './roles.ts';
 
 const MAX_CHILDREN = 5000;
@@ -20,12 +21,14 @@ const GTK3_LEAVES = new Set([ROLE.label, ROLE.button, ROLE.checkBox, ROLE.radioB
 
 export type Toolkit = 'gtk3' | 'gtk4' | 'qt' | 'chromium' | 'other';
 
-/** How an app's coordinates map to the screen's. */
+/** An app, and how its coordinates map to the screen's. */
 export interface Space {
   bus: Bus;
   toolkit: Toolkit;
   origin: Point;
   scale: number;
+  /** The paths of its GTK 4 entries that were seen to hide their text. */
+  hiddenEntries: Set<string>;
 }
 
 export interface AtspiRef {
@@ -85,11 +88,13 @@ async function read(
   const isDrawn = isVisible || isShowing || (toolkit === 'qt' && word !== 'group' && word !== 'button');
   if (!isDrawn || (area && !isShowing)) return 'hidden';
 
-  const isSecure = number === ROLE.password;
+  const isPassword = number === ROLE.password;
   const isField = word === 'text field' || word === 'text area';
-  const role = isField && !isSecure && hasState(states, STATE.multiLine) ? 'text area' : word;
-  // GTK 4 gives a field that hides its text the role of any other, and hands that text out.
-  const mayBeSecret = toolkit === 'gtk4' && role === 'text field' && !isSecure;
+  const role = isField && !isPassword && hasState(states, STATE.multiLine) ? 'text area' : word;
+  const isGtk4Entry = toolkit === 'gtk4' && role === 'text field';
+  const isSecure = isPassword || (isGtk4Entry && (await isHiddenEntry(ref)));
+  // An app can hide the text behind any character, and GTK 4 still hands it out.
+  const mayBeSecret = isGtk4Entry && !isSecure;
   const isLeaf =
     isSecure || mayBeSecret || LEAVES.has(number) || (toolkit === 'gtk3' && GTK3_LEAVES.has(number));
   const hasText =

@@ -120,7 +120,7 @@ export class LinuxScreen implements Screen<AtspiRef> {
     const address = apps[pids.indexOf(pid)];
     if (!bus || !address) return undefined;
     const [toolkit] = await Promise.all([toolkitOf(bus, address), bus.goDirect(address)]);
-    return { address, space: { bus, toolkit, origin: { x: 0, y: 0 }, scale: 1 } };
+    return { address, space: { bus, toolkit, origin: { x: 0, y: 0 }, scale: 1, hiddenEntries: new Set() } };
   }
 
   /** Undefined if the process is not on the bus. */

@@ -80,7 +80,7 @@ export class Act<Ref> {
     const { background, foreground } = this.#driver;
     const field = target ? element : await this.#knownFocus();
     if (field) {
-      this.#focus.checkSecure(field);
+      await this.#focus.checkSecure(field);
       checkLineBreaks(text, field.reading);
       const [hadFocus, wasOwed] = [this.#hasFocus(field), this.#seen.focus?.isOwed];
       let sent = 0;
@@ -120,10 +120,10 @@ export class Act<Ref> {
 
   async #key({ target, shortcut, entersText }: Of<'key'>, { element }: Aim<Ref>): Promise<void> {
     const { background, foreground } = this.#driver;
-    if (element && entersText) this.#focus.checkSecure(element);
+    if (element && entersText) await this.#focus.checkSecure(element);
     const focused = background.sendKey && (await this.#focus.current());
     if (focused && (!target || (element && this.#driver.screen.same(element.ref, focused.ref)))) {
-      if (entersText) this.#focus.checkSecure(focused);
+      if (entersText) await this.#focus.checkSecure(focused);
       this.#seen.focus = undefined;
       if (await background.sendKey?.(this.#window, focused.ref, shortcut)) return;
     }
@@ -175,7 +175,7 @@ export class Act<Ref> {
 
   async #setValue({ target, value }: Of<'set_value'>, { ref, reading }: Field<Ref>): Promise<void> {
     const { background, foreground, about } = this.#driver;
-    this.#focus.checkSecure({ ref, reading });
+    await this.#focus.checkSecure({ ref, reading });
     checkLineBreaks(value, reading);
     if (await background.setValue(ref, reading, value)) return;
     if (!isTextField(reading))

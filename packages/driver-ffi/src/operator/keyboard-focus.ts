@@ -82,7 +82,7 @@ export class KeyboardFocus<Ref> {
     if ((await this.#findRoot()) === undefined) return undefined;
     const field = await poll(() => this.current(), FOCUS_WAIT_MS, 50);
     if (field) {
-      this.checkSecure(field);
+      await this.checkSecure(field);
       return field;
     }
     const tree = await this.observer.tree(this.place, { isThorough: true, signal: this.signal });
@@ -94,12 +94,15 @@ export class KeyboardFocus<Ref> {
     return undefined;
   }
 
-  checkSecure({ ref, reading }: Field<Ref>): void {
+  async checkSecure({ ref, reading: { flags } }: Field<Ref>): Promise<void> {
     if (this.approved !== undefined) {
       if (this.driver.screen.same(ref, this.approved)) return;
       throw new Error(LEFT_THE_FIELD);
     }
-    if (!reading.flags.includes('secure')) return;
+    const isSecure = flags.includes('value hidden')
+      ? await this.driver.background.probeSecure?.(ref)
+      : flags.includes('secure');
+    if (!isSecure) return;
     throw new Error(
       'A password field has the focus, and no text was sent to it. Observe again and target the field by its element id, so that the user is asked.',
     );
