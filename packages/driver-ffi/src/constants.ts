@@ -1,6 +1,7 @@
 /** Changes whenever a request or a result does. */
 export const DRIVER_PROTOCOL = 1;
 
+export const MAX_ELEMENTS = 1000;
 export const MAX_IMAGE_SIDE = 1280;
 export const MAX_LABEL_LENGTH = 200;
 export const MAX_VALUE_LENGTH = 2000;

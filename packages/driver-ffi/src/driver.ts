@@ -80,8 +80,8 @@ export interface Screen<Ref> {
   read(ref: Ref, area?: Rect): Promise<Reading<Ref> | 'hidden' | undefined>;
   /** The elements that claim the keyboard, the innermost first. Throws if that cannot be read. */
   focused(window: Window, root: Ref): Promise<Ref[]>;
-  /** For a back end on which this is cheaper than `read`. It is asked before each typed character. */
-  isFocused?(ref: Ref): Promise<boolean>;
+  /** Cheaper than `read`, since it is asked before each typed character. */
+  isFocused(ref: Ref): Promise<boolean>;
   same(a: Ref, b: Ref): boolean;
   /** This window alone, shrunk to `MAX_IMAGE_SIDE`. Undefined if it is not being drawn. */
   capture(window: Window): Promise<Screenshot | undefined>;

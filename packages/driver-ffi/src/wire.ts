@@ -1,7 +1,7 @@
 // What the daemon and the driver say to each other, one JSON value a line. The driver imports only types from here.
 // On a private desktop it runs beside the agent's commands, so the daemon checks all that it sends.
 import * as z from 'zod';
-import type { MODIFIERS } from './constants.ts';
+import { MAX_ELEMENTS, type MODIFIERS } from './constants.ts';
 
 const text = z.string().max(10_000);
 const windowId = z.uint32();
@@ -56,7 +56,7 @@ const Observation = z.object({
   width: z.int(),
   height: z.int(),
   png: z.base64().optional(),
-  elements: z.array(Element).max(1000),
+  elements: z.array(Element).max(MAX_ELEMENTS),
   omitted: z.int(),
   isCut: z.boolean(),
   hasTree: z.boolean(),

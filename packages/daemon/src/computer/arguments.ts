@@ -1,11 +1,11 @@
 // Checks a call strictly: a field that its action does not take would be ignored, and the model would not know.
+import { MAX_ELEMENTS } from '@orca/driver-ffi/constants';
 import type { Action, Target } from '@orca/driver-ffi/wire';
 import { OrcaError } from '@orca/protocol/errors';
 import * as z from 'zod';
 import { parseModifiers, parseShortcut } from './keys.ts';
 
 export const DEFAULT_ELEMENTS = 300;
-const MAX_ELEMENTS = 1000;
 
 export type Call =
   | { action: 'list_apps' }

@@ -92,6 +92,7 @@ export class FakeDesktop {
         roots: async ({ id }) =>
           this.windows.filter((it) => it.id === id).map((window) => ({ window, role: 'group' })),
         read: meddled(read),
+        isFocused: meddled((ref) => !!read(ref)?.flags.includes('focused')),
         focused: async (_, { window }) =>
           this.focus === window ? [{ window, role: window.field ?? 'text field' }] : [],
         same: (a, b) => a.window === b.window && a.role === b.role,

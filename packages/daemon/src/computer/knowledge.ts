@@ -1,18 +1,14 @@
 // What a session knows of the desktop: which windows are Orca's, which apps it has used, and what it has observed.
 
 import { contains } from '@orca/driver-ffi/geometry';
+import { isSameWindow, normalWindows, type WindowRef } from '@orca/driver-ffi/windows';
 import type { App, Element, Observation, Point, RunningApp, Target, Window } from '@orca/driver-ffi/wire';
 import type { EventOf, SessionEvent } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
 import { count } from '@orca/protocol/phrases';
 import { appName, windowLine } from './render.ts';
 
-type WindowRef = Pick<Window, 'id' | 'stamp'>;
-
 const keyOf = ({ id, stamp }: WindowRef) => `${id} ${stamp}`;
-
-export const normalWindows = ({ windows }: RunningApp): Window[] =>
-  windows.filter(({ layer }) => layer === 0);
 
 export class Knowledge {
   /** An id is never given twice in a session, so an old one cannot hit a new element. */
@@ -73,7 +69,7 @@ export class Knowledge {
 
   windowOfElement(id: number, app: RunningApp): Window {
     const known = this.#elements.get(id);
-    const window = known && normalWindows(app).find((it) => keyOf(it) === keyOf(known.window));
+    const window = known && normalWindows(app).find((it) => isSameWindow(it, known.window));
     if (window) return window;
     throw new OrcaError(
       `Element [${id}] is not in an open window of this app that was observed in this turn. Observe, and use an id from the result.`,

@@ -1,5 +1,6 @@
 // Turns a call into its real targets: one app, one window, one field. It sends no input and reads no window.
 
+import { normalWindows } from '@orca/driver-ffi/windows';
 import type { Action, App, Results, RunningApp, Window } from '@orca/driver-ffi/wire';
 import { OrcaError } from '@orca/protocol/errors';
 import { mayUseWindow } from '../gate/decide-app.ts';
@@ -11,7 +12,7 @@ import type { Call } from './arguments.ts';
 import type { DriverClient } from './driver-process.ts';
 import { pastes, RISKS, reachOfElement, reachOfShortcut } from './guards.ts';
 import { commandKey, entersText, modifiersOn, type Platform, shortcutName } from './keys.ts';
-import { type Knowledge, normalWindows } from './knowledge.ts';
+import type { Knowledge } from './knowledge.ts';
 import { openItem } from './open-items.ts';
 
 type AppCall = Exclude<Call, { action: 'list_apps' }>;
@@ -114,14 +115,14 @@ export class Resolver {
     if (call.action === 'input') await this.#resolveInput(call, app, intent);
     else
       intent.window =
-        call.window === undefined ? await this.defaultWindow(app) : this.#named(app, call.window);
+        call.window === undefined ? await this.#defaultWindow(app) : this.#named(app, call.window);
     const { window } = intent;
     if (window && knowledge.isUsers(window)) effect.window = { id: window.id, stamp: window.stamp };
     return intent;
   }
 
   /** Never one that would need a question. */
-  async defaultWindow(app: RunningApp): Promise<Window | undefined> {
+  async #defaultWindow(app: RunningApp): Promise<Window | undefined> {
     const { knowledge } = this.scene;
     const free = (await this.usable(app)).filter((window) => this.isFree(app, window));
     const rank = (window: Window) => Number(window.minimized) + 2 * Number(knowledge.isUsers(window));
@@ -204,7 +205,7 @@ export class Resolver {
       throw new OrcaError(
         'The elements and the window of one call must belong together. Observe the window, and use its ids.',
       );
-    const chosen = window ?? knowledge.lastObserved(app) ?? (await this.defaultWindow(app));
+    const chosen = window ?? knowledge.lastObserved(app) ?? (await this.#defaultWindow(app));
     if (chosen && !knowledge.observationOf(chosen))
       throw new OrcaError(`Window ${chosen.id} has not been observed in this turn. Observe it first.`);
     return chosen;

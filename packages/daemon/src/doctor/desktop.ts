@@ -3,7 +3,13 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { GRANTS, type Grant, holderName, howToGrant, type Permissions } from '@orca/driver-ffi/macos/grants';
+import {
+  holderName,
+  howToGrant,
+  PERMISSION_NAMES,
+  type Permission,
+  type Permissions,
+} from '@orca/driver-ffi/macos/permission-names';
 import { isListening, readAddress } from '@orca/protocol/home';
 import { chooseDesktop } from '../computer/choice.ts';
 import type { HostPlace } from '../sandbox/host-programs.ts';
@@ -58,12 +64,14 @@ export async function checkMac(driver: string, home: string, env: HostPlace['env
     return warn(`Computer use cannot start. ${/^\w*Error: (.*)/m.exec(stderr)?.[1] ?? message}`);
   }
   const { holder, otherHolder } = permissions;
-  const grants = Object.keys(GRANTS) as Grant[];
-  const states = grants.map((grant) => `${GRANTS[grant]} ${permissions[grant] ? 'on' : 'off'}`).join(', ');
+  const names = Object.keys(PERMISSION_NAMES) as Permission[];
+  const states = names
+    .map((name) => `${PERMISSION_NAMES[name]} ${permissions[name] ? 'on' : 'off'}`)
+    .join(', ');
   const lines = [`${states}, for ${holder ? holderName(holder) : 'this terminal'}`];
   const fixes = [];
   if (!permissions.inputMonitoring) lines.push('Input Monitoring is needed only if Orca says that it is.');
-  const missing = grants.filter((grant) => !permissions[grant] && grant !== 'inputMonitoring');
+  const missing = names.filter((name) => !permissions[name] && name !== 'inputMonitoring');
   if (missing.length > 0) fixes.push(howToGrant(missing, holder));
   if (otherHolder && otherHolder !== holder) {
     lines.push(`The running daemon uses the permissions of ${holderName(otherHolder)}, which may differ.`);

@@ -9,8 +9,6 @@ import { Workspace } from './workspace.ts';
 export type Mac = ReturnType<typeof connect>;
 
 export function connect(system: System) {
-  // Inherited from the terminal, it would make AppKit take this process for that app.
-  delete process.env.__CFBundleIdentifier;
   const native = new Native(system.libraries);
   const workspace = new Workspace(native);
   const ax = new Accessibility(native);

@@ -19,7 +19,7 @@ export async function openMacos(system: System): Promise<Driver<Element>> {
   const mac = connect(system);
   const { native } = mac;
   const permissions = readPermissions(native);
-  const missing = (['accessibility', 'screenRecording'] as const).filter((grant) => !permissions[grant]);
+  const missing = (['accessibility', 'screenRecording'] as const).filter((name) => !permissions[name]);
   // Asking is what puts the app in the list in System Settings.
   if (!permissions.screenRecording && permissions.holder?.endsWith('.app'))
     native.c.CGRequestScreenCaptureAccess();

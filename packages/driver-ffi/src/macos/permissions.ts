@@ -1,6 +1,13 @@
 // macOS gives permissions to the app that is responsible for a process: here, the terminal that started the daemon.
-import { GRANTS, type Grant, holderName, howToGrant, type Permissions } from './grants.ts';
+
 import { Native } from './native.ts';
+import {
+  holderName,
+  howToGrant,
+  PERMISSION_NAMES,
+  type Permission,
+  type Permissions,
+} from './permission-names.ts';
 import { Processes } from './processes.ts';
 import type { System } from './system.ts';
 
@@ -20,8 +27,8 @@ export function printPermissions({ libraries }: System, otherPid?: number): void
   console.log(JSON.stringify(readPermissions(new Native(libraries), otherPid)));
 }
 
-export function refusal(missing: Grant[], { holder }: Permissions): Error {
-  const names = missing.map((grant) => GRANTS[grant]).join(' and ');
+export function refusal(missing: Permission[], { holder }: Permissions): Error {
+  const names = missing.map((name) => PERMISSION_NAMES[name]).join(' and ');
   return new Error(
     `macOS has not given ${names} to ${holderName(holder)}, whose permissions Orca's daemon uses. Tell the user: ${howToGrant(missing, holder)}`,
   );

@@ -1,6 +1,6 @@
 // One action on one window: in the background if that is sure to work, else in the foreground.
 import type { Driver } from '../driver.ts';
-import { isNear } from '../geometry.ts';
+import { centre, isNear } from '../geometry.ts';
 import { pause, poll } from '../wait.ts';
 import type { Action, Button, Delivery, Point, Target, Window } from '../wire.ts';
 import { checkLineBreaks, type Field, isTextField, KeyboardFocus } from './keyboard-focus.ts';
@@ -225,14 +225,10 @@ export class Act<Ref> {
     if (!field || field.reading.flags.includes('focused')) return;
     const { ref, reading } = field;
     if (!(await foreground.focus(ref))) {
-      const { x = 0, y = 0, width = 0, height = 0 } = reading.frame ?? {};
       if (!isTextField(reading))
         throw new Error(`This ${reading.role} cannot be given the focus. Leave the target out.`);
-      await this.#clickAt(
-        target ? await this.#pointOf(target) : { x: x + width / 2, y: y + height / 2 },
-        'left',
-        1,
-      );
+      const point = target ? await this.#pointOf(target) : reading.frame && centre(reading.frame);
+      if (point) await this.#clickAt(point, 'left', 1);
     }
     if (!(await this.#focus.waitFor(ref)))
       throw new Error(

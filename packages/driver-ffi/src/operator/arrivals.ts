@@ -1,6 +1,7 @@
 // Decides which new windows Orca opened: those that follow its action on their app. Any other is the user's.
 import type { Driver, Front } from '../driver.ts';
 import { pause, poll } from '../wait.ts';
+import { normalWindows } from '../windows.ts';
 import type { Window } from '../wire.ts';
 import type { Stage } from './stage.ts';
 
@@ -86,6 +87,6 @@ export class Arrivals<Ref> {
 
   async #windowsOf(id: string): Promise<Window[]> {
     const app = (await this.driver.apps.running()).find((it) => it.id === id);
-    return app?.windows.filter(({ layer }) => layer === 0) ?? [];
+    return app ? normalWindows(app) : [];
   }
 }

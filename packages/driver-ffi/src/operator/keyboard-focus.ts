@@ -42,12 +42,6 @@ export class KeyboardFocus<Ref> {
     return typeof reading === 'object' ? { ref, reading } : undefined;
   }
 
-  async has(ref: Ref): Promise<boolean> {
-    const { screen } = this.driver;
-    if (screen.isFocused) return screen.isFocused(ref);
-    return (await this.read(ref))?.reading.flags.includes('focused') ?? false;
-  }
-
   /**
    * Between two keys. An app can answer before it has read the last one, and only then move the focus. So beside a
    * password field, each key is given time to show in the value.
@@ -65,11 +59,11 @@ export class KeyboardFocus<Ref> {
 
   async staysIn(field: Field<Ref>): Promise<boolean> {
     await this.waitForEcho(field);
-    return this.has(field.ref);
+    return this.driver.screen.isFocused(field.ref);
   }
 
   async waitFor(ref: Ref): Promise<boolean> {
-    return (await poll(() => this.has(ref), FOCUS_WAIT_MS, 20)) ?? false;
+    return (await poll(() => this.driver.screen.isFocused(ref), FOCUS_WAIT_MS, 20)) ?? false;
   }
 
   /** The field that text is about to reach. Undefined for an app that names none and has no password field. */

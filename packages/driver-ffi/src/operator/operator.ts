@@ -2,6 +2,7 @@
 
 import type { Driver } from '../driver.ts';
 import { isNear } from '../geometry.ts';
+import { isSameWindow, normalWindows } from '../windows.ts';
 import type { Delivery, DriverEvent, Method, Requests, Results, RunningApp, Selection } from '../wire.ts';
 import { Act } from './act.ts';
 import { Arrivals } from './arrivals.ts';
@@ -158,10 +159,10 @@ export class Operator<Ref> {
     return app;
   }
 
-  async #find({ app, window: { id, stamp } }: Selection): Promise<Place> {
+  async #find({ app, window: wanted }: Selection): Promise<Place> {
     const windows = normalWindows(await this.#app(app));
-    const window = windows.find((it) => it.id === id && it.stamp === stamp);
-    if (!window) throw new Error(`Window ${id} has closed. list_apps shows the open ones.`);
+    const window = windows.find((it) => isSameWindow(it, wanted));
+    if (!window) throw new Error(`Window ${wanted.id} has closed. list_apps shows the open ones.`);
     return { window, siblings: windows.filter((it) => it !== window && it.pid === window.pid) };
   }
 
@@ -174,5 +175,3 @@ export class Operator<Ref> {
     return null;
   }
 }
-
-const normalWindows = ({ windows }: RunningApp) => windows.filter(({ layer }) => layer === 0);
