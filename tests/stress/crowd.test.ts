@@ -1,7 +1,7 @@
 // Many sessions and clients at once, in waves.
 import fs from 'node:fs';
 import { expect } from 'vitest';
-import { DAEMON_FLAGS } from '../../packages/protocol/src/constants.ts';
+import { DAEMON_ENV, DAEMON_FLAGS } from '../../packages/protocol/src/constants.ts';
 import { Client } from '../daemon/client.ts';
 import { bash, call, say, together } from '../support/model.ts';
 import { CHECKOUT, test } from '../support/orca.ts';
@@ -103,12 +103,8 @@ test(
     orca.write({ 'a.txt': 'a\n' });
     answerAll(model, reply);
     const probe = ['--expose-gc', `--require=${CHECKOUT}/tests/stress/heap.cjs`];
-    const daemon = orca.spawn(process.execPath, [
-      ...DAEMON_FLAGS,
-      ...probe,
-      `${CHECKOUT}/dist/daemon.cjs`,
-      'serve',
-    ]);
+    const args = [...DAEMON_FLAGS, ...probe, `${CHECKOUT}/dist/daemon.cjs`, 'serve'];
+    const daemon = orca.spawn(process.execPath, args, { env: DAEMON_ENV });
     await daemon.until(({ stdout }) => stdout.includes('ready'));
     const { pid } = daemon.child;
     const idle = { handles: handlesOf(pid), ...(await memoryOf(daemon)) };
@@ -120,7 +116,15 @@ test(
       );
       expect(await untilNone(() => strays(orca))).toEqual([]);
       expect(await untilNone(() => handlesOf(pid).filter((it) => !idle.handles.includes(it)))).toEqual([]);
-      const { held, resident } = await memoryOf(daemon);
+      expect(await untilNone(() => fs.readdirSync(`${orca.home}/run/sandboxes`))).toEqual([]);
+      // V8 hands freed pages back in a thread, some time after a collection.
+      let memory = idle;
+      const overLimit = async () => {
+        memory = await memoryOf(daemon);
+        return memory.resident > idle.resident + 30 ? [memory] : [];
+      };
+      expect(await untilNone(overLimit)).toEqual([]);
+      const { held, resident } = memory;
       report(
         `Wave ${wave}: ${counts.reduce((a, b) => a + b)} events, then ${held} MB held, ${resident} MB resident`,
       );
@@ -129,7 +133,6 @@ test(
       expect(held).toBeLessThanOrEqual(Math.min(warm + 3, idle.held + 15));
     }
     expect(await orca.json(['daemon', 'status'])).toMatchObject({ clients: 1, turns: 0, tasks: 0 });
-    expect(await untilNone(() => fs.readdirSync(`${orca.home}/run/sandboxes`))).toEqual([]);
     expect(bugsOf(orca)).toEqual([]);
   },
 );

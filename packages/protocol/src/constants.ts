@@ -64,3 +64,6 @@ export const DEFAULT_PROVIDER = 'deepseek';
  * under 32 MB worth a full collection in the middle of a turn. The daemon's `start.ts` resets V8's own flags.
  */
 export const DAEMON_FLAGS = ['--max-semi-space-size=2', '--initial-old-space-size=32', '--v8-pool-size=1'];
+
+/** Unless this is set, glibc raises it with use, and then keeps large buffers' memory long after a busy spell. */
+export const DAEMON_ENV = { MALLOC_MMAP_THRESHOLD_: String(128 * 1024) };

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { existsSync, openSync, readdirSync } from 'node:fs';
-import { DAEMON_FLAGS } from '@orca/protocol/constants';
+import { DAEMON_ENV, DAEMON_FLAGS } from '@orca/protocol/constants';
 import { OrcaError } from '@orca/protocol/errors';
 import type { StartReport } from '@orca/protocol/home';
 import { DAEMON_SCRIPT } from '../install.ts';
@@ -11,7 +11,7 @@ export function launchDaemon(home: string, args: string[] = []): Promise<void> {
     // A session of its own, and nothing else from this terminal: the daemon outlives it and serves others.
     detached: true,
     cwd: '/',
-    env: { ORCA_HOME: home, HOME: process.env.HOME },
+    env: { ORCA_HOME: home, HOME: process.env.HOME, ...DAEMON_ENV },
     stdio: ['ignore', 'pipe', 'ignore', ...inheritedFilesHidden()],
   });
   return new Promise<void>((resolve, reject) => {

@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { DAEMON_FLAGS } from '@orca/protocol/constants';
+import { DAEMON_ENV, DAEMON_FLAGS } from '@orca/protocol/constants';
 import { OrcaError } from '@orca/protocol/errors';
 import { orcaHome } from '@orca/protocol/home';
 import { DAEMON_SCRIPT } from '../install.ts';
@@ -31,7 +31,7 @@ function describeService() {
   // GNOME's screen reader has orca.service.
   const isUsual = env.ORCA_HOME === resolve(env.HOME, '.orca');
   const name = isUsual ? 'orca-agent' : `orca-agent-${hash('sha256', env.ORCA_HOME).slice(0, 8)}`;
-  const service = { name, argv, env };
+  const service = { name, argv, env: { ...env, ...DAEMON_ENV } };
   if (process.platform === 'darwin') {
     const file = `${env.HOME}/Library/LaunchAgents/${name}.plist`;
     const domain = `gui/${process.getuid?.()}`;
