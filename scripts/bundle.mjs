@@ -104,7 +104,7 @@ const [programs, bundles] = await Promise.all([
     'language-client': 'packages/daemon/src/sandbox/runner/diagnostics/main.ts',
     control: 'packages/daemon/src/fleet/control/client/main.ts',
     browser: 'packages/daemon/src/sandbox/runner/browser/main.ts',
-    driver: 'packages/driver-ffi/src/main.ts',
+    driver: 'packages/daemon/src/computer/driver-start.ts',
     'driver-tap': 'packages/driver-ffi/src/macos/escape-tap.ts',
   }),
   bundle({
@@ -115,6 +115,7 @@ const [programs, bundles] = await Promise.all([
     'app-server': 'packages/cli/src/bridges/server/main.ts',
     daemon: 'packages/daemon/src/main.ts',
     runner: 'packages/daemon/src/sandbox/runner/main.ts',
+    driver: 'packages/driver-ffi/src/main.ts',
     'library-schema-thread': 'packages/daemon/src/config/schema-thread.ts',
     'library-yaml-thread': 'packages/daemon/src/config/yaml-thread.ts',
     'library-shell-thread': 'packages/daemon/src/gate/shell/shell-thread.ts',

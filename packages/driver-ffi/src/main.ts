@@ -11,5 +11,5 @@ if (command === 'desktop') void import('./linux/private-desktop.ts').then(({ run
 else if (command === 'permissions')
   void import('./macos/permissions.ts').then((it) => it.printPermissions(thisMac(), Number(pid)));
 else if (process.platform === 'darwin')
-  serve(async () => (await import('./macos/macos.ts')).openMacos(thisMac()));
-else serve(async ({ isPrivate }) => (await import('./linux/linux.ts')).openLinux(isPrivate));
+  serve(async () => (await import('./macos/macos.ts')).openMacos(thisMac()), saveCodeCache);
+else serve(async ({ isPrivate }) => (await import('./linux/linux.ts')).openLinux(isPrivate), saveCodeCache);

@@ -5,16 +5,19 @@ import type { Driver } from './driver.ts';
 import { Operator } from './operator/operator.ts';
 import type { FromDriver, Method, Requests, ToDriver } from './wire.ts';
 
-export function serve(open: (hello: Requests['hello']) => Promise<Driver>): void {
+/** `afterUse` is called on the way out of a driver that has observed a window. */
+export function serve(open: (hello: Requests['hello']) => Promise<Driver>, afterUse?: () => void): void {
   const send = (message: FromDriver) => void process.stdout.write(`${JSON.stringify(message)}\n`);
   const calls = new Map<number, AbortController>();
   let operator: Operator<unknown> | undefined;
+  let hasObserved = false;
 
   function cancelAll(): void {
     for (const call of calls.values()) call.abort(new Error('The call was interrupted.'));
   }
 
   async function answer(method: Method, args: unknown, signal: AbortSignal): Promise<unknown> {
+    hasObserved ||= method === 'observe';
     if (method !== 'hello') return operator?.call(method, args as never, signal);
     const hello = args as Requests['hello'];
     if (hello.protocol !== DRIVER_PROTOCOL)
@@ -52,7 +55,10 @@ export function serve(open: (hello: Requests['hello']) => Promise<Driver>): void
   /** An action that is cut short still releases its keys and restores the desktop. */
   function shutDown(): void {
     cancelAll();
-    void Promise.resolve(operator?.close()).finally(() => process.exit());
+    void Promise.resolve(operator?.close()).finally(() => {
+      if (hasObserved) afterUse?.();
+      process.exit();
+    });
   }
 
   createInterface({ input: process.stdin })

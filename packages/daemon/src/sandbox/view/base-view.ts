@@ -90,7 +90,8 @@ export async function baseView(confinement: Confinement): Promise<BaseView> {
       binaries.languageClient,
       binaries.browser,
       binaries.playwright,
-      spec.hasDesktop ? binaries.driver : '',
+      // Its bundle and code cache are beside it.
+      spec.hasDesktop && binaries.driver ? dirname(binaries.driver) : '',
       spec.control ? binaries.control : '',
       ...settings.paths,
     ].flatMap((path) => show(path ?? '')),

@@ -1,0 +1,3 @@
+import { runBundle } from '@orca/protocol/code-cache';
+
+runBundle(`${__dirname}/driver.bundle.js`);
