@@ -2,16 +2,14 @@
 
 import type { ImageRef, SessionEvent } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
-import { gitSettings, INERT_GIT, withoutFilters } from '@orca/protocol/git';
 import { count, shortId } from '@orca/protocol/phrases';
 import { cost, tokens } from '../../print/format.ts';
 import type { Chat } from '../chat.ts';
 import { previewImages } from '../dialogs/image-preview.ts';
 import { type ViewerLine, view } from '../dialogs/viewer.ts';
-import { capture, copyToClipboard } from '../programs.ts';
+import { copyToClipboard } from '../programs.ts';
 import { contextUsed } from '../status.ts';
-import { bold, dim, paragraph, plainLines, tilde } from '../style.ts';
-import { colouredDiff } from '../transcript/blocks.ts';
+import { bold, dim, paragraph, tilde } from '../style.ts';
 import { Rows } from '../transcript/rows.ts';
 import { Spacer } from '../transcript/spacer.ts';
 
@@ -104,31 +102,4 @@ async function preview({ link, ui }: Chat, images: ImageRef[]): Promise<void> {
     ...(await link.call('blob/read', { blob })),
   }));
   await previewImages(ui, await Promise.all(pictures));
-}
-
-/** Undefined outside a repository. It runs outside the sandbox, so it starts no hook or filter. */
-export async function uncommittedChanges(cwd: string): Promise<string[] | undefined> {
-  const settings = [...INERT_GIT, ...gitSettings(['core.quotePath=false', 'safe.bareRepository=explicit'])];
-  const git = (...args: string[]) => capture('git', [...settings, '--no-optional-locks', ...args], { cwd });
-  const untracked = await git('ls-files', '--others', '--exclude-standard');
-  if (untracked.code !== 0) return undefined;
-  const base = (await git('rev-parse', '--verify', 'HEAD')).code === 0 ? 'HEAD' : '--cached';
-  const noFilters = await withoutFilters(async (args) => (await git(...args)).stdout.toString());
-  const diff = (
-    await git(
-      ...noFilters,
-      'diff',
-      base,
-      '--no-color',
-      '--no-ext-diff',
-      '--no-textconv',
-      '--ignore-submodules=dirty',
-      '--submodule=short',
-    )
-  ).stdout.toString();
-  const names = untracked.stdout.toString().trim();
-  return [
-    ...(diff ? colouredDiff(diff) : []),
-    ...(names ? ['', bold('New files'), ...plainLines(names).map((name) => `  ${name}`)] : []),
-  ];
 }

@@ -8,7 +8,7 @@ import { select } from '../dialogs/select.ts';
 import { view } from '../dialogs/viewer.ts';
 import { plainLines, red } from '../style.ts';
 import { colouredDiff } from '../transcript/blocks.ts';
-import { uncommittedChanges } from './reading.ts';
+import { uncommittedChanges } from './git-diff.ts';
 
 type Choice = Pick<Params<'session/rewind'>, 'files' | 'conversation' | 'force'>;
 

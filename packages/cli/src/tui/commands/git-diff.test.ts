@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
-import { uncommittedChanges } from './reading.ts';
+import { uncommittedChanges } from './git-diff.ts';
 
 test('showing what is uncommitted starts no hook or filter, which an agent could have written', async () => {
   const cwd = fs.mkdtempSync(`${tmpdir()}/orca-diff-`);
@@ -20,6 +20,8 @@ test('showing what is uncommitted starts no hook or filter, which an agent could
   for (const name of ['post-index-change', 'clean'])
     fs.writeFileSync(`${cwd}/${name}`, `#!/bin/sh\ntouch ran-${name}; cat\n`, { mode: 0o755 });
   fs.writeFileSync(`${cwd}/changed`, 'new\n');
+  // Not to be taken for the revision.
+  fs.writeFileSync(`${cwd}/HEAD`, '');
   // This has git write its index.
   fs.utimesSync(`${cwd}/touched`, 1000, 1000);
 
