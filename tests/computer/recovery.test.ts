@@ -218,11 +218,7 @@ test('the desktop is leased for a turn, and a minimized window is put back as it
   pilot,
 }) => {
   const form = await desktop.form();
-  const place = () => desktop.xdotool('getwindowgeometry', form.window);
-  const before = await place();
-  await desktop.xdotool('windowminimize', '--sync', form.window);
-  // The window manager animates this by moving the window.
-  await eventually(async () => (await place()) === before);
+  await desktop.minimize(form.window);
   const [first, second] = [await pilot(FULL), await pilot()];
   second.answer = allow();
   expect(await first.do('observe', 'Form')).toContain('no screenshot, since the window is not on the screen');

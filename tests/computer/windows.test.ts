@@ -36,7 +36,7 @@ test("the user's window is never the default, a denial lets the turn go on, and 
   await agent.do('key', 'Form', { keys: 'x' });
   await users.saw({ window: own, name: 'City', text: 'Oslox' });
   expect(users.inputTo().map(({ key }) => key)).toEqual(['<Primary>n']);
-  await desktop.xdotool('windowminimize', '--sync', users.window);
+  await desktop.minimize(users.window);
   const after = await agent.do('list_apps');
   expect(after).toContain(`window ${users.window}: "Private notes" (yours) (minimized)`);
   expect(after).toContain(`window ${own}: "New form"\n`);

@@ -1,7 +1,5 @@
-// Streams in each wire format, and ways to look at what a run did.
-import fs from 'node:fs';
-import path from 'node:path';
 import { chunk, raw, sse, startStream } from '../support/model.ts';
+import { storedText } from '../support/stored.ts';
 
 /** A step that sends exactly these pieces of a stream, and ends. */
 export const stream = (...pieces) => raw((response) => startStream(response).end(pieces.flat().join('')));
@@ -76,13 +74,7 @@ export async function stored(orca, type) {
 }
 
 /** Every byte that Orca has written in its home. */
-export const homeContents = ({ home }) =>
-  fs
-    .readdirSync(home, { recursive: true })
-    .map((name) => path.join(home, name))
-    .filter((file) => fs.statSync(file).isFile() && !/(config\.toml|auth\.json)$/.test(file))
-    .map((file) => fs.readFileSync(file, 'latin1'))
-    .join('');
+export const homeContents = (orca) => storedText(orca, (file) => !/(config\.toml|auth\.json)$/.test(file));
 
 export const PIXEL =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';

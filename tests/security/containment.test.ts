@@ -6,25 +6,17 @@ import { allow, attended, outputs, results, unattended } from '../network/runs.t
 import { internet, site } from '../network/servers.ts';
 import { bash, raw } from '../support/model.ts';
 import { CHECKOUT, KEY, test } from '../support/orca.ts';
+import { filesIn, storedText } from '../support/stored.ts';
 import { edit, grep, read, write } from '../tools/steps.ts';
 
 const TOKEN = `ghp_${'Zq7'.repeat(12)}`;
 
-const ownFiles = ({ home }) =>
-  fs
-    .readdirSync(home, { recursive: true })
-    .map((name) => `${home}/${name}`)
-    .filter((path) => fs.statSync(path).isFile());
-
 const isCheckpoint = (path) => path.includes('/state/checkpoints/');
 
-/** With the daemon stopped, so that no file goes while they are read. */
-async function ownText(orca, isWanted = () => true) {
+/** With the daemon stopped, so that it has written all that it will. */
+async function ownText(orca, isWanted) {
   await orca.json(['daemon', 'stop']);
-  return ownFiles(orca)
-    .filter(isWanted)
-    .map((path) => fs.readFileSync(path, 'latin1'))
-    .join('\n');
+  return storedText(orca, isWanted);
 }
 
 /** All that reached the model, the screen or Orca's own files. */
@@ -126,7 +118,7 @@ test("in full-auto, commands get all but Orca's keys, and secrets are masked eve
   const diff = await orca.run(['diff', 'latest']);
   expect(diff.stdout).toContain('+port = 2');
   expect(diff.stdout).not.toMatch(new RegExp(`Zq7Zq7|${KEY}`));
-  expect(ownFiles(orca).filter((path) => fs.statSync(path).mode & 0o077)).toEqual([]);
+  expect(filesIn(orca.home).filter((path) => fs.statSync(path).mode & 0o077)).toEqual([]);
 });
 
 test('a mask is never written back', async ({ orca }) => {

@@ -5,19 +5,11 @@ import { Client } from '../daemon/client.ts';
 import { closing, JSONL, spoken } from '../exec/helpers.ts';
 import { bash, call, say } from '../support/model.ts';
 import { KEY, test } from '../support/orca.ts';
+import { storedText } from '../support/stored.ts';
 
 const PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 const storeOf = (orca) => `${orca.home}/state/sessions.sqlite3`;
-
-/** The bytes of every file that Orca keeps. */
-const kept = (orca) =>
-  fs
-    .readdirSync(orca.home, { recursive: true })
-    .map((name) => `${orca.home}/${name}`)
-    .filter((file) => fs.statSync(file).isFile())
-    .map((file) => fs.readFileSync(file, 'latin1'))
-    .join();
 
 async function tamper(orca, sql) {
   await orca.json(['daemon', 'stop']);
@@ -68,15 +60,15 @@ test('keys, runs without history and removed sessions are in no file', async ({ 
   orca.write({ word: 'canary-removed' });
   const big = bash('yes $(cat word) | head -c 70000', { max_output_tokens: 20_000 });
   const id = closing(await orca.play([big])).session_id;
-  expect(kept(orca)).toContain('canary-removed');
-  expect(kept(orca)).not.toContain(KEY);
+  expect(storedText(orca)).toContain('canary-removed');
+  expect(storedText(orca)).not.toContain(KEY);
 
   expect(await orca.run(['sessions', 'rm', 'nope', id])).toMatchObject({
     code: 1,
     stdout: `Removed ${id}.\n`,
   });
   expect(await orca.json(['sessions'])).toEqual([]);
-  expect(kept(orca).match(/canary-\w+/)).toBe(null);
+  expect(storedText(orca).match(/canary-\w+/)).toBe(null);
 });
 
 test('a session cannot be removed while it is being copied', async ({ orca }) => {

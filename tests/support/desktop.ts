@@ -144,6 +144,13 @@ export class Desktop {
     return this.run('xdotool', ...args);
   }
 
+  /** Resolves once the window manager has played its animation, which moves the window, and then unmaps its frame. */
+  async minimize(window) {
+    const [, frame] = /Parent window id: (\w+)/.exec(await this.run('xwininfo', '-children', '-id', window));
+    await this.xdotool('windowminimize', window);
+    await eventually(async () => /IsUnMapped/.test(await this.run('xwininfo', '-id', frame)));
+  }
+
   async windows() {
     return ((await this.run('xprop', '-root', '_NET_CLIENT_LIST')).match(/0x\w+/g) ?? []).map(Number);
   }
