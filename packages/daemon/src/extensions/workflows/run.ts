@@ -35,6 +35,7 @@ export class WorkflowRun implements Program {
   readonly #answers: Answer[] = [];
   #result?: string;
   #failure?: unknown;
+  #lastStart: Promise<unknown> = Promise.resolve();
   #remarks = 0;
   #isPaused = false;
   #hasEnded = false;
@@ -150,11 +151,12 @@ export class WorkflowRun implements Program {
     const { maxConcurrent, maxRetries } = this.settings;
     const room = this.#isPaused ? 0 : maxConcurrent - this.#working.size;
     for (const { request, call } of this.#queued.splice(0, room)) {
-      const work = callAgent(request, call, {
-        context: this.#context,
-        maxRetries,
-        note: (it) => this.#note(it),
-      })
+      // One in each round of the event loop, so that a fan-out holds up no other session.
+      this.#lastStart = this.#lastStart.then(() => nextTick());
+      const work = this.#lastStart
+        .then(() =>
+          callAgent(request, call, { context: this.#context, maxRetries, note: (it) => this.#note(it) }),
+        )
         .then((ended) => {
           if (ended)
             this.#answers.push({ request, entry: { ...ended, ...this.#note(ended) }, isReused: false });

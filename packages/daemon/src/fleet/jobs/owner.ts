@@ -9,6 +9,7 @@ import { giveConsent, hasConsent } from '../../config/consents.ts';
 import type { Settings } from '../../config/settings.ts';
 import { worktreeAt } from '../../config/worktree-records.ts';
 import { planSetup } from '../../sessions/worktrees/lifecycle.ts';
+import { giveWay } from '../../store/pace.ts';
 import { branchOf } from '../../workspace/worktrees/repository.ts';
 import { argumentsFor, profileNamed } from '../hosted/profiles.ts';
 import { openProject } from '../project.ts';
@@ -22,6 +23,8 @@ import { orderSpecs, readJobFile } from './specs.ts';
 /** Every event of every session may be a change, so they are looked at in batches. */
 const SETTLE_MS = 50;
 const REMOVED_AT_ONCE = 100;
+/** About how many characters a stored job has. */
+const JOB_LENGTH = 2000;
 
 export async function addJobs(
   dispatcher: Dispatcher,
@@ -88,12 +91,9 @@ export async function addJobs(
   board.save(...jobs);
   for (const job of jobs) board.terminals.set(job, terminal);
   dispatcher.dispatch();
-  return {
-    jobs: board.summaries(
-      project,
-      jobs.map(({ id }) => id),
-    ),
-  };
+  await giveWay(jobs.length * JOB_LENGTH);
+  const added = new Set(jobs.map(({ id }) => id));
+  return { jobs: board.summaries(project).filter(({ id }) => added.has(id)) };
 }
 
 function hosting(agent: string | undefined, { hosted = {}, mode }: Settings, env: Record<string, string>) {
