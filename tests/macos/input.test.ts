@@ -152,6 +152,8 @@ test.for([
     sheet.onKey = (key) => clicks.push(key);
     await view.observe();
     expect(await view.type('Save As', '!')).toMatchObject({ usedForeground: true });
+    // In front already, so that no raise puts the sheet back above the other process's window.
+    mac.activate(form.app);
     mac.windows.unshift(...mac.windows.splice(mac.windows.indexOf(service.keyWindow), 1));
     await view.click('Save As');
     await view.key('escape');
