@@ -27,6 +27,9 @@ export async function remoteServer() {
     server.registerTool('whoami', { annotations }, ({ requestInfo: { headers } }) => ({
       content: [{ type: 'text', text: `${headers.authorization} ${headers['x-team']}` }],
     }));
+    server.registerTool('lookup', { annotations: { ...annotations, openWorldHint: false } }, () => ({
+      content: [],
+    }));
     server.registerTool('drop', { annotations }, async ({ sendNotification }) => {
       await sendNotification({ method: 'notifications/tools/list_changed' });
       setImmediate(() => listener.closeAllConnections());

@@ -90,7 +90,8 @@ test('after outside text, a read asks if it sends what the model wrote', async (
     return payloads(run, 'tool.call.completed').map(({ status }) => status);
   };
   const lastDenied = ['completed', 'completed', 'denied'];
-  expect(await outcomes([sending, bare, sending])).toEqual(lastDenied);
+  const closed = use('mcp__far_off__lookup', { query: 'private' });
+  expect(await outcomes([sending, bare, closed, sending])).toEqual(['completed', ...lastDenied]);
   expect(
     await outcomes([page, page, sending], 'mcp__far_off', 'read_mcp_resource:far_off:page://one'),
   ).toEqual(lastDenied);

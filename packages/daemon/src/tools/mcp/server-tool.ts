@@ -17,8 +17,8 @@ const schema = z.record(z.string(), z.unknown(), 'They must be an object');
 export function serverTool(server: Server, tool: McpTool, isConfined: boolean): Tool<z.infer<typeof schema>> {
   const { name, plainName, ownName, description, parameters, isReadOnly, isOpenWorld } = tool;
   const { id, config } = server.definition;
-  // What a confined server sends passes the network gate.
-  const leavesMachine = !isConfined && (!!config.url || isOpenWorld === true);
+  // What a confined server sends passes the network gate. A tool that does not say is judged by where it runs.
+  const reachesOthers = !isConfined && (isOpenWorld ?? !!config.url);
   return {
     name,
     description,
@@ -33,7 +33,7 @@ export function serverTool(server: Server, tool: McpTool, isConfined: boolean): 
         kind: 'extension',
         tool: name,
         changes: !isReadOnly,
-        sends: leavesMachine && Object.keys(args).length > 0,
+        sends: reachesOthers && Object.keys(args).length > 0,
         isConfined,
         mcp: { server: id, plainName, isOutbound: isOpenWorld !== false },
       },
