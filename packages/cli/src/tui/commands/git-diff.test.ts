@@ -13,7 +13,7 @@ test('showing what is uncommitted starts no hook or filter, which an agent could
   git('init');
   git('add', '.');
   git('-c', 'user.name=a', '-c', 'user.email=a@example.com', 'commit', '-m', 'start');
-  git('config', 'core.hooksPath', '.');
+  git('config', 'core.hooksPath', cwd);
   git('config', 'filter.own.clean', './clean');
   git('config', 'filter.own.required', 'true');
   fs.writeFileSync(`${cwd}/.gitattributes`, 'changed filter=own\n');
