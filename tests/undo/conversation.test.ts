@@ -25,6 +25,7 @@ test('files and conversation go back together or apart, and come back', async ({
     expect.stringMatching(/before their message "two".*earlier version: \["a"\]/),
   ]);
 
+  expect([await step('--conversation'), await step('--redo')]).toEqual(['5 1', 'r5 1']);
   expect(await step('--conversation', '--to', 'r1')).toBe('r1 1');
   await next(orca, 'six', []);
   expect(userTexts(model)).toEqual(['one', 'two', 'three', 'six']);

@@ -58,8 +58,10 @@ export async function timelineOf(events: SessionEvent[], lines: Line[]): Promise
       const target = points.find(({ seq }) => seq > toSeq);
       const title = `Went back to before ${target ? nameOf(target) : 'the start'}`;
       add(event, `r${++rewinds}`, title, { files, conversation, target, hasEnded: false });
-    } else if (event.type === 'session.rewound') jumps.push({ ...event, files: false, conversation: true });
-    else if (!last) continue;
+    } else if (event.type === 'session.rewound') {
+      // From the rewind's start, or it would count as having taken back itself.
+      jumps.push({ seq: event.rewind ?? event.seq, toSeq: event.toSeq, files: false, conversation: true });
+    } else if (!last) continue;
     else if (event.type === 'rewind.ended' && last.rewind) {
       last.rewind.hasEnded = true;
       const toSeq = (last.rewind.target?.seq ?? 1) - 1;
