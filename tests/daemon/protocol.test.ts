@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect } from 'vitest';
 import { METHODS, NOTIFICATIONS } from '../../packages/protocol/src/methods.ts';
@@ -5,6 +6,7 @@ import { PAGE, withReference } from '../../scripts/protocol-reference.ts';
 import { held } from '../exec/helpers.ts';
 import { bash, call, chunk, raw, say, sse, startStream, USAGE } from '../support/model.ts';
 import { CHECKOUT, test } from '../support/orca.ts';
+import { ended } from '../support/process.ts';
 import { Client } from './client.ts';
 
 const page = fs.readFileSync(PAGE, 'utf8');
@@ -101,10 +103,22 @@ test('a suspended client stalls nobody, and then catches up', async ({ orca, mod
   const { id: session } = await owner.startTurn(orca, 'go');
   await suspended.call('session/attach', { session, afterSeq: 0 });
   suspended.socket.pause();
+  const behind = await Client.open(orca);
+  await behind.call('session/attach', { session, afterSeq: 0 });
+  behind.socket.pause();
   start.release();
   const { seq, outcome } = await owner.event('turn.ended');
   expect(outcome.status).toBe('success');
   suspended.socket.resume();
   await suspended.event('turn.ended');
   expect(seqs(suspended.events)).toEqual(upTo(seq));
+
+  // One that is still behind when the daemon stops reads no more from the closed store.
+  const { pid } = orca.address();
+  const left = once(owner.socket, 'close');
+  await owner.call('daemon/stop', {});
+  await left;
+  behind.socket.resume();
+  await ended(pid);
+  expect(orca.read(`${orca.home}/state/daemon.log`)).not.toContain('unexpected error');
 });

@@ -66,6 +66,21 @@ test('a halt outlasts the daemon, and a job then waits for a key and keeps its r
   expect(model.results[0]).toMatch(/denie[ds]/i);
 });
 
+test('a wait that the daemon ends says how to go on, and not to add the job again', async ({
+  orca,
+  model,
+}) => {
+  repository(orca);
+  model.script(hang());
+  const run = orca.start(['job', 'add', '--wait', 'Go']);
+  await Promise.all([model.request(1), run.until(({ stderr }) => stderr.includes('Working'))]);
+  await orca.run(['daemon', 'stop']);
+  expect(await run.done).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('`orca job wait` goes on'),
+  });
+});
+
 test('with a stored key, jobs go on with no client, and an approval outlasts the daemon', async ({
   orca,
   model,

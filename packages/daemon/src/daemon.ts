@@ -138,6 +138,7 @@ export async function startDaemon({ lock, build, installRoot, idleTimeoutMs, ...
       jobs.close();
       automations.scheduler?.close();
       await Promise.race([sessions.close(), pause(STOP_PATIENCE_MS)]);
+      attachments.endAll();
       if (lock.isHeld()) store.close();
       await Promise.race([closeAll(connections), pause(FLUSH_PATIENCE_MS)]);
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { SessionEvent, SessionView, Spend } from '@orca/protocol';
-import { OrcaError } from '@orca/protocol/errors';
+import { ERROR_CODES, OrcaError } from '@orca/protocol/errors';
 import { addUsage, foldView, letsGoalGoOn } from '@orca/protocol/view';
 import type { Client } from '../connection/client.ts';
 import type { Ending, Printer } from '../print/printer.ts';
@@ -48,7 +48,10 @@ export function followTurn(
   return new Promise((resolve, reject) => {
     void client.closed.then((error) => {
       const advice = 'The daemon stopped, and the approval still waits. `orca approvals` can answer it.';
-      reject(isLasting && view.approvals.length > 0 ? new OrcaError(advice) : error);
+      if (isLasting && view.approvals.length > 0) return reject(new OrcaError(advice));
+      // The turn may well have ended, so to try again would do its work twice.
+      const unread = `The daemon was stopped before all of the turn was read. See \`orca sessions show ${view.id}\`.`;
+      reject(error.code === ERROR_CODES.stopping ? new OrcaError(unread) : error);
     });
     process.stdout.on('drain', () => client.resume());
     client.listen(({ method, params }) => {

@@ -1,6 +1,6 @@
 // `orca job wait`: reports each change, asks the workers' approvals, and outlasts a crash of the daemon.
 import type { JobSummary, Params } from '@orca/protocol';
-import { ERROR_CODES } from '@orca/protocol/errors';
+import { ERROR_CODES, OrcaError } from '@orca/protocol/errors';
 import type { Client } from '../connection/client.ts';
 import { callDaemon } from '../connection/connect.ts';
 import { canAsk, handleApprovals } from '../exec/approvals.ts';
@@ -50,6 +50,10 @@ export async function followJobs(params: Params<'job/wait'>, json = false): Prom
       }
     } catch (error) {
       // A daemon that was told to stop is not started again behind the user's back.
+      if (error instanceof OrcaError && error.code === ERROR_CODES.stopping)
+        throw new OrcaError(
+          'The daemon was stopped. The jobs are kept, and `orca job wait` goes on with them.',
+        );
       const closed = await Promise.race([client.closed, undefined]);
       if (closed?.code !== ERROR_CODES.internal || restarts === MAX_RESTARTS) throw error;
     } finally {

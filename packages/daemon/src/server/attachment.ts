@@ -121,6 +121,11 @@ export class Attachments {
     own?.delete(sessionId);
   }
 
+  /** Before the store closes, since a client that is behind would go on reading from it. */
+  endAll(): void {
+    for (const own of this.#byConnection.values()) for (const attachment of own.values()) attachment.end();
+  }
+
   #track(connection: Connection): Map<string, Attachment> {
     const own = new Map<string, Attachment>();
     this.#byConnection.set(connection, own);
