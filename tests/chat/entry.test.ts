@@ -70,6 +70,8 @@ test('without a terminal, or with a misspelt command, it says what to do', async
     [[], 'orca exec PROMPT'],
     [['ps', '--watch'], 'Leave out --watch'],
     [['sesions', 'list'], 'Did you mean sessions?'],
+    [['resume', '3f9c'], 'Did you mean `orca --resume`?'],
+    [['undo', 'the', 'rename'], 'this needs a terminal'],
   ]) {
     const { code, stderr } = await orca.run(args);
     expect(code).not.toBe(0);

@@ -8,6 +8,17 @@ import { callerOf, notBlank } from './arguments.ts';
 import { issueOption, withIssue } from './issue-flag.ts';
 import { addSessionOptions, overridesOf, type SessionFlags, worktreeOption } from './session-flags.ts';
 
+/** Commands of other agents or of the chat, and what does their job here. */
+const GUESSED_COMMANDS = new Map([
+  ['resume', '`orca --resume`'],
+  ['continue', '`orca --continue`'],
+  ['fork', '`orca --fork`'],
+  ['undo', '`orca rewind latest`'],
+  ['redo', '`orca rewind latest --redo`'],
+  ['status', '`orca ps`'],
+  ['version', '`orca --version`'],
+]);
+
 interface ChatFlags extends SessionFlags {
   resume?: string | true;
   fork?: string | true;
@@ -69,7 +80,7 @@ export function addChatCommands(program: Command): void {
       const [first = '', second] = words;
       const isLiteral = process.argv.includes('--');
       if (first === 'attach' && words.length <= 2 && !isLiteral) return open(chat, { session: second });
-      if (words.length > 0 && program.args[0] !== 'chat' && !isLiteral) refuseMisspeltCommand(program, first);
+      if (words.length > 0 && program.args[0] !== 'chat' && !isLiteral) refuseMistakenCommand(program, words);
       return open(chat, originOf(flags), words.join(' ').trim() || undefined);
     });
 
@@ -88,14 +99,21 @@ export function addChatCommands(program: Command): void {
 }
 
 /** It would otherwise go to the model as a prompt. */
-function refuseMisspeltCommand(program: Command, word: string): void {
+function refuseMistakenCommand(program: Command, [word = '', ...rest]: string[]): void {
+  const hasNoProse = /^(latest|[\da-f-]{4,})?$/.test(rest.join(' '));
+  const meant = (hasNoProse && GUESSED_COMMANDS.get(word)) || misspeltCommand(program, word);
+  if (!meant) return;
+  program.error(
+    `error: unknown command '${word}'. Did you mean ${meant}? To send it as a prompt: orca chat ${word} ...`,
+  );
+}
+
+function misspeltCommand(program: Command, word: string): string | undefined {
   const nearest = closest(
     word,
     program.commands.map((command) => command.name()),
   );
   const isSwap = [...word].sort().join() === [...nearest].sort().join();
-  if (word.length < 4 || (distance(word, nearest) > (word.length > 6 ? 2 : 1) && !isSwap)) return;
-  program.error(
-    `error: unknown command '${word}'. Did you mean ${nearest}? To send it as a prompt: orca chat ${word} ...`,
-  );
+  const isNear = distance(word, nearest) <= (word.length > 6 ? 2 : 1) || isSwap;
+  return word.length >= 4 && isNear ? nearest : undefined;
 }
