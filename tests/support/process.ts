@@ -31,7 +31,9 @@ export class Run extends EventEmitter {
       this.#ended = true;
       this.emit('change');
       const { stdout, stderr } = this;
-      return Object.defineProperty({ code, signal, stdout, stderr }, 'events', { get: () => this.events });
+      // Inherited, or a failed comparison would parse any output as JSON, and report only that.
+      const lazily = Object.defineProperty({}, 'events', { get: () => this.events });
+      return Object.assign(Object.create(lazily), { code, signal, stdout, stderr });
     });
   }
 

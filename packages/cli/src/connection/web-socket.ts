@@ -11,6 +11,8 @@ const UPGRADE = {
   'sec-websocket-key': 'AAAAAAAAAAAAAAAAAAAAAA==',
 };
 
+const ACCEPTED = /^HTTP\/1\.1 101 .*?\r\n\r\n/s;
+
 export interface WebSocket {
   send(text: string): void;
   onMessage(listener: (text: string) => void): void;
@@ -38,10 +40,12 @@ export function upgrade(socket: Socket, headers: Record<string, string>): Promis
   };
 
   return new Promise((resolve, reject) => {
-    // The daemon answers in one write, and then says nothing until it is asked.
-    socket.once('data', (answer) => {
-      if (!answer.toString().startsWith('HTTP/1.1 101 ')) return void socket.destroy();
-      socket.on('data', (bytes) => receiver.write(bytes));
+    // The daemon answers in one write. If it is stopping, its close frame can come in the same read.
+    socket.once('data', (bytes) => {
+      const [answer] = ACCEPTED.exec(bytes.toString('latin1')) ?? [];
+      if (!answer) return void socket.destroy();
+      receiver.write(bytes.subarray(answer.length));
+      socket.on('data', (frames) => receiver.write(frames));
       resolve(webSocket);
     });
     socket.on('error', reject).on('close', () => reject(new Error('The upgrade was refused.')));
