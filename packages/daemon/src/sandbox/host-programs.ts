@@ -23,7 +23,7 @@ export const isPlantable = (path: string, writable: string[]): boolean =>
 
 /** The folders of PATH that are safe, among those that are `wanted`, which is far quicker to tell. */
 function safeSearchPath({ env, writable }: HostPlace, wanted = (_folder: string) => true): string[] {
-  const folders = [...new Set(env.PATH?.split(':'))].filter((folder) => isAbsolute(folder) && wanted(folder));
+  const folders = (env.PATH ?? '').split(':').filter((folder) => isAbsolute(folder) && wanted(folder));
   // A session in a work tree may start from a terminal whose PATH leads into the main checkout, where others write.
   const mainOf = (root: string) => gitLayout(root, [])?.commonDir.match(/^(.+)\/\.git$/)?.[1] ?? [];
   const unsafe = folders.length > 0 ? [...writable, ...writable.flatMap(mainOf)] : [];
