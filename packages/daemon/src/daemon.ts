@@ -2,10 +2,10 @@
 
 import { randomBytes } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
-import { setTimeout as pause } from 'node:timers/promises';
 import type { Build } from '@orca/protocol';
 import { PROTOCOL_VERSION, RESTART_CODE } from '@orca/protocol/constants';
 import { homePaths, readAddress } from '@orca/protocol/home';
+import { waitFor } from '@orca/protocol/wait';
 import { Desktops } from './computer/desktops.ts';
 import { McpPool } from './extensions/mcp/pool.ts';
 import { Automations } from './fleet/automations/automations.ts';
@@ -137,10 +137,10 @@ export async function startDaemon({ lock, build, installRoot, idleTimeoutMs, ...
       removeShortFolder(socket);
       jobs.close();
       automations.scheduler?.close();
-      await Promise.race([sessions.close(), pause(STOP_PATIENCE_MS)]);
+      await waitFor(sessions.close(), STOP_PATIENCE_MS);
       attachments.endAll();
       if (lock.isHeld()) store.close();
-      await Promise.race([closeAll(connections), pause(FLUSH_PATIENCE_MS)]);
+      await waitFor(closeAll(connections), FLUSH_PATIENCE_MS);
     } catch (error) {
       reportBug(error);
     }

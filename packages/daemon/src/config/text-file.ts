@@ -14,7 +14,7 @@ function readBytes(path: string, maxBytes: number): Buffer | undefined {
     // Opening a FIFO would otherwise wait for a writer.
     descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
     const stats = fs.fstatSync(descriptor);
-    if (!stats.isFile()) throw new Error('it is not a regular file. Replace it with one, or remove it');
+    if (!stats.isFile()) throw new Error('it is not a regular file. Use one in its place');
     if (stats.size > maxBytes) {
       throw new Error(`it has ${stats.size} bytes, and the limit is ${maxBytes}. Shorten it`);
     }

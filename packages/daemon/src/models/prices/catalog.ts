@@ -1,6 +1,6 @@
 // What is known of each model: built-in facts, and a public list that is refreshed in the background.
 import { readFileSync, statSync } from 'node:fs';
-import { setTimeout as pause } from 'node:timers/promises';
+import { waitFor } from '@orca/protocol/wait';
 import * as z from 'zod';
 import { replaceFile } from '../../config/text-file.ts';
 import { readBody, type Send } from '../http.ts';
@@ -81,10 +81,7 @@ export class Catalog {
     if (now - this.#triedAt < HOUR_MS) return;
     this.#triedAt = now;
     if (now - (statSync(this.file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < 24 * HOUR_MS) return;
-    this.#refreshing = Promise.race([
-      this.#refresh(route, headers).catch(this.onFailure),
-      pause(PATIENCE_MS),
-    ]);
+    this.#refreshing = waitFor(this.#refresh(route, headers).catch(this.onFailure), PATIENCE_MS);
   }
 
   async #refresh(route: () => Send, headers: Record<string, string>): Promise<void> {
