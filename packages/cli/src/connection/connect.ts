@@ -31,7 +31,7 @@ export async function callDaemon<M extends Method>(
       client ??= await findDaemon(name);
       if (!client)
         throw new OrcaError(
-          'The daemon stopped as soon as it had started. See `orca daemon logs`.',
+          'The daemon stopped as soon as it had started, or refused the token in its address file. Try again, or see `orca daemon logs`.',
           'stopping',
         );
       await settleVersions(client);
