@@ -22,13 +22,7 @@ const automation = (orca, ...args) => orca.json(['automation', ...args]);
 const runNow = async (orca, name) =>
   JSON.parse((await orca.run(['automation', 'run', name, '--json'])).stdout);
 const fileOf = (orca, name) => `${orca.home}/state/automations/${name}.json`;
-
-/** Waits for each run in turn, until the history passes `check`. */
-async function historyOnce(orca, name, check) {
-  let runs = await automation(orca, 'history', name);
-  while (!check(runs)) runs = await automation(orca, 'history', name, '--wait');
-  return runs;
-}
+const historyAfter = (orca, name, run) => automation(orca, 'history', name, '--wait-for', String(run));
 
 /** As if no daemon had run for that long. */
 function ageBy(orca, name, ms, settings = {}) {
@@ -45,7 +39,9 @@ test('runs never overlap, and nothing fires after a halt, even after a restart',
   expect((await model.request(1)).headers.authorization).toBe(`Bearer ${STORED}`);
   expect(orca.read(fileOf(orca, 'tick'))).not.toMatch(new RegExp(`${KEY}|${STORED}`));
   await written(orca, fileOf(orca, 'tick'), 'had not ended');
-  expect((await orca.run(['automation', 'run', 'tick'])).stderr).toContain('tick is running');
+  expect((await orca.run(['automation', 'run', 'tick'])).stderr).toContain(
+    'tick is running. Wait with `orca automation history tick --wait-for 1`',
+  );
   await orca.json(['halt']);
   const halted = await automation(orca, 'history', 'tick');
   expect(halted.map(({ status, worktree }) => [status, worktree])).toEqual([
@@ -108,7 +104,10 @@ test('downtime comes to one run or one miss, and the daemon stays for the schedu
   model,
 }) => {
   project(orca, '[models.m]\npricing = { input_cache_hit = 0, input_cache_miss = 1000, output = 0 }');
-  const flags = ['--no-worktree', '--model', 'm', '--max-daily-cost-usd', '0.05'];
+  // It is about noon there, so the day of the limit does not end during the test.
+  const hours = new Date().getUTCHours() - 12;
+  const zone = `Etc/GMT${hours < 0 ? '' : '+'}${hours}`;
+  const flags = ['--no-worktree', '--model', 'm', '--max-daily-cost-usd', '0.05', '--time-zone', zone];
   for (const name of ['late', 'lost']) await automation(orca, 'add', name, ...SELDOM, ...flags, name);
   await orca.killDaemon();
   const decade = 10 * 365 * 86_400_000;
@@ -116,21 +115,37 @@ test('downtime comes to one run or one miss, and the daemon stays for the schedu
   ageBy(orca, 'lost', decade, { graceMs: 1000 });
   model.script(say('Done late'));
   const { pid } = await orca.json(['daemon', 'start', '--idle-timeout', '1']);
-  expect(await historyOnce(orca, 'late', ([run]) => run?.endedAt)).toMatchObject([
+  expect(await historyAfter(orca, 'late', 1)).toMatchObject([
     { status: 'completed', answer: 'Done late', costUsd: 0.1 },
   ]);
-  expect(await automation(orca, 'history', 'lost')).toMatchObject([{ status: 'missed' }]);
+  expect(await historyAfter(orca, 'lost', 1)).toMatchObject([{ status: 'missed' }]);
 
   // A daemon that must give way has its successor started, with no client.
   await orca.killDaemon();
   ageBy(orca, 'late', 0, { schedule: '* * * * * *' });
   const next = await orca.json(['daemon', 'start', '--idle-timeout', '1']);
-  await written(orca, fileOf(orca, 'late'), /"times":[3-9]/);
+  await written(orca, fileOf(orca, 'late'), /"times":([3-9]|\d\d)/);
   expect([orca.address().pid, next.pid === pid]).toEqual([next.pid, false]);
   spawnSync('rm', [next.socket]);
   await written(orca, `${orca.home}/run/daemon.json`, `"pid":(?!${next.pid}\\b)`);
   expect((await automation(orca, 'history', 'late')).at(-1).message).toContain('limit of $0.05 for today');
   expect(model.requests).toHaveLength(1);
+});
+
+test('a wait for a run ends with it, whether it began before or after that end', async ({ orca, model }) => {
+  project(orca);
+  const flags = [...SELDOM, '--no-worktree'];
+  await orca.json(['automation', 'add', 'once', ...flags], { input: '\uFEFFFirst\r\nSecond' });
+  const reply = new Promise((resolve) => model.once('answer', resolve));
+  model.script(() => reply);
+  const { stdout } = await orca.run(['automation', 'run', 'once', '--detach']);
+  const wait = /orca (automation history .*)/.exec(stdout)[1].split(' ');
+  const early = orca.json(wait);
+  expect((await model.request(1)).body.messages.at(-1).content).toMatch(/(^|\n)First\nSecond/);
+  expect(await automation(orca, 'history', 'once')).toMatchObject([{ status: 'running' }]);
+  model.emit('answer', say('Done'));
+  expect(await early).toMatchObject([{ number: 1, status: 'completed', answer: 'Done' }]);
+  expect(await orca.json(wait)).toEqual(await early);
 });
 
 test('add says what would stop it, and a hosted agent can be the worker', async ({ orca, model }) => {
@@ -158,7 +173,7 @@ test('add says what would stop it, and a hosted agent can be the worker', async 
   const { status, answer, worktree } = await runNow(orca, 'hosted');
   expect([status, answer]).toEqual(['completed', 'finished']);
   expect((await orca.json(['worktree', 'diff', worktree])).patch).toMatch(/^\+ *Go$/m);
-  const [keyless] = await historyOnce(orca, 'keyless', ([run]) => run?.endedAt);
+  const [keyless] = await historyAfter(orca, 'keyless', 1);
   expect([keyless.status, keyless.message, model.requests]).toEqual([
     'failed',
     expect.stringContaining('key'),

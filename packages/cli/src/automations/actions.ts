@@ -97,9 +97,12 @@ const remarks = ({ message, outcome, worktree }: AutomationRun): string[] =>
     (it) => it || [],
   );
 
-export async function history(name: string, flags: Flags & { wait?: boolean }): Promise<void> {
-  let { runs } = await callOnce(NAME, 'automation/history', { name });
-  if (flags.wait) {
+export async function history(
+  name: string,
+  flags: Flags & { wait?: boolean; waitFor?: number },
+): Promise<void> {
+  let { runs } = await callOnce(NAME, 'automation/history', { name, waitFor: flags.waitFor });
+  if (flags.wait && !flags.waitFor) {
     const waitFor = runs.find(({ status }) => status === 'running')?.number ?? (runs.at(-1)?.number ?? 0) + 1;
     ({ runs } = await callOnce(NAME, 'automation/history', { name, waitFor }));
   }
@@ -123,7 +126,10 @@ export async function history(name: string, flags: Flags & { wait?: boolean }): 
 export async function run(name: string, flags: Flags & { detach?: boolean }): Promise<void> {
   const { run: started } = await callOnce(NAME, 'automation/run', { name, caller: callerOf({}) });
   const { number } = started;
-  if (flags.detach) return report(started, flags, () => `Run ${number} has started.`);
+  if (flags.detach) {
+    const wait = `orca automation history ${name} --wait-for ${number}`;
+    return report(started, flags, () => `Run ${number} has started. To wait for it: ${wait}`);
+  }
   if (!flags.json) notice(`Run ${number} has started. It goes on if you leave, and \`orca ps\` shows it.`);
   const { runs } = await callOnce(NAME, 'automation/history', { name, waitFor: number });
   const ended = runs.find((it) => it.number === number) ?? started;

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { notBlank, UNIT_SECONDS } from './arguments.ts';
+import { notBlank, positiveInteger, UNIT_SECONDS } from './arguments.ts';
 import { addLimitOptions, limit } from './limit-flags.ts';
 import { addSessionOptions } from './session-flags.ts';
 
@@ -39,6 +39,11 @@ export function addAutomationCommand(program: Command): void {
     .action(async (name, words, flags) => (await actions()).add(name, words, flags));
   command('history <name>', 'list its latest runs')
     .option('--wait', 'first wait for the run in progress, or else the next')
+    .option(
+      '--wait-for <run>',
+      'first wait for the run with this number, unless it has ended',
+      positiveInteger,
+    )
     .action(async (name, flags) => (await actions()).history(name, flags));
   command('run <name>', 'run it now, and wait for the result; exits with 1 unless it completes')
     .option('--detach', 'do not wait')

@@ -82,9 +82,11 @@ export class Scheduler {
   }
 
   runNow(automation: Automation, client: Terminal): AutomationRun {
-    if (this.#running.has(automation))
+    const { name } = automation;
+    const running = this.#running.get(automation)?.run.entry;
+    if (running)
       throw new OrcaError(
-        `${automation.name} is running. Wait with \`orca automation history ${automation.name} --wait\`.`,
+        `${name} is running. Wait with \`orca automation history ${name} --wait-for ${running.number}\`.`,
         'busy',
       );
     return this.#start(automation, client);
