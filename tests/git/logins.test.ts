@@ -85,6 +85,32 @@ test.for(Object.keys(SIGNING))('commits and tags are signed with %s', async (for
   }
 });
 
+test('a pull that rebases leaves out the commits that a forced push removed', async ({ orca }) => {
+  repository(orca);
+  await outside(
+    orca,
+    `save() { touch $1; git add $1; git commit -qm $1; }
+    save removed; git clone -q --bare . ../far.git; git remote add origin ../far.git; git fetch -q; git branch -qu origin/main
+    git reset -q --hard HEAD~; save theirs; git push -qf ../far.git main
+    git reset -q --hard origin/main; save mine; git branch -q second; git config pull.rebase true`,
+  );
+  const log = 'git log --format=%s';
+  const results = await attended(
+    orca,
+    [
+      `! git pull -q --ff-only 2>/dev/null && ${log}`,
+      `git pull -q 2>/dev/null && ${log}`,
+      `git switch -q second && echo x >mine && git pull -q --rebase --autostash origin main >/dev/null 2>&1 && ${log} && cat mine`,
+    ],
+    'allow --save',
+  );
+  expect(results.map(({ output }) => output)).toEqual([
+    'mine\nremoved\nfirst\n',
+    'mine\ntheirs\nfirst\n',
+    'mine\ntheirs\nfirst\nx\n',
+  ]);
+});
+
 test('push and pull use a credential helper, which the pre-push hook cannot reach', async ({ orca }) => {
   repository(orca, undefined, '[credential]\nhelper = store\n');
   const host = await gitServer(orca);

@@ -13,6 +13,7 @@ import { isPlantable } from '../host-programs.ts';
 import type { Repository } from '../view/guards.ts';
 import { inspect } from '../view/reveal.ts';
 import { type Errand, relayCommand, relayJob, say, UNTRUSTED_CONFIG } from './errand.ts';
+import { finishPull } from './git-pull.ts';
 
 const COMMON = '-[qv]|--(quiet|verbose|tags|dry-run|progress|prune|all|force|atomic)';
 const PLAIN_OPTIONS = new Map(
@@ -28,8 +29,8 @@ interface RemotePlan {
   /** What the logins would be used for. */
   uses: string[];
   run(): Promise<number>;
-  /** For a pull: the arguments that finish it from what was fetched. */
-  andThen?(): Promise<string[]>;
+  /** For a pull: the command that finishes it from what was fetched. */
+  andThen?(): Promise<Pick<GitCommand, 'name' | 'args'>>;
 }
 
 export async function planRemote(
@@ -87,14 +88,14 @@ export async function planRemote(
   if (name === 'push') return { uses, run: () => withConfinedHook(errand, git, repository, push) };
   if (name !== 'pull') return { uses, run };
   const merged = (refs[0] ?? config.get(`branch.${branch}.merge`))?.replace(/^refs\/heads\//, '');
-  const andThen = async () => {
-    // A tag has no tracking branch, nor has every branch in a clone of a single one.
-    const tracking = `refs/remotes/${remote}/${merged}`;
-    const fetched = refs[0] && (await git.ask('rev-parse', '--verify', 'FETCH_HEAD'));
-    const isTracked = !fetched || fetched === (await git.ask('rev-parse', '--verify', tracking));
-    return [...options, '.', isTracked ? tracking : fetched];
+  const pull = {
+    options,
+    config,
+    branch,
+    tracking: `refs/remotes/${remote}/${merged}`,
+    isNamed: refs.length > 0,
   };
-  return merged ? { uses, run, andThen } : undefined;
+  return merged ? { uses, run, andThen: () => finishPull(git, pull) } : undefined;
 }
 
 /**

@@ -70,7 +70,7 @@ export async function runGit(errand: Errand, services: GitServices): Promise<Exi
         throw new Error('The remote has changed. Run the command again.');
       const code = await remote.run();
       return code === 0 && remote.andThen
-        ? runOpened(errand, { ...command, args: await remote.andThen() }, repository, services)
+        ? runOpened(errand, { ...command, ...(await remote.andThen()) }, repository, services)
         : code;
     }),
   );
