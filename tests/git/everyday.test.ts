@@ -42,6 +42,22 @@ test('everyday git needs no prompt', async ({ orca }) => {
   expect(orca.git('status', '--porcelain')).toBe('?? .env\n');
 });
 
+test("git's own state is not taken for planted: a cherry-pick can be aborted, and a work tree named hooks", async ({
+  orca,
+}) => {
+  repository(orca);
+  await outside(
+    orca,
+    'git switch -qc side; touch b; git add b; git commit -qm b; echo side >a.txt; git commit -qam side; git switch -q main; echo main >a.txt; git commit -qam main',
+  );
+  const results = await unasked(orca, [
+    '! git cherry-pick main..side && git cherry-pick --abort',
+    'git worktree add -q hooks && git -C hooks commit -q --allow-empty -m apart',
+  ]);
+  expectSuccess(results);
+  expect([results.run.stderr, subjects(orca)]).toEqual(['', ['main', 'first']]);
+});
+
 test('git works in loops, pipes, scripts and hooks', async ({ orca }) => {
   repository(orca, { 'a.txt': 'one\n', Makefile: 'save:\n\tgit commit -q --allow-empty -m make\n' });
   writeProgram(

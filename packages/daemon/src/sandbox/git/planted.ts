@@ -9,6 +9,8 @@ const SENSITIVE =
   /(^|\/)(HEAD|config|config\.worktree|commondir|git-rebase-todo|rebase-merge\/strategy|sequencer\/opts|objects\/info\/(http-)?alternates|(hooks|remotes|branches)\/.+)$/i;
 /** A branch may have any name, so nothing under these is sensitive but a symlink. */
 const REFS = /^(modules\/.+\/|worktrees\/[^/]+\/)?(refs|logs)\//;
+/** A work tree may have any name too, such as `hooks`. */
+const WORK_TREE = /^worktrees\/[^/]+\//;
 const BULK = /(^|\/)objects\/[0-9a-f]{2}$/;
 const MAX_BYTES = 4 * 1024 * 1024;
 
@@ -33,7 +35,7 @@ export async function snapshot(root: string, isOpen: (path: string) => boolean):
     for (const entry of entries) {
       const name = join(folder, entry.name);
       const path = join(root, name);
-      const isSensitive = SENSITIVE.test(name) && !REFS.test(name);
+      const isSensitive = SENSITIVE.test(name.replace(WORK_TREE, '')) && !REFS.test(name);
       if ((!isSensitive && entry.isFile()) || !isOpen(path)) continue;
       if (entry.isSymbolicLink()) found.set(name, { link: await fs.readlink(path) });
       else if (!entry.isDirectory()) found.set(name, await readEntry(path));
@@ -106,7 +108,9 @@ async function isHarmless(name: string, old: Entry | undefined, now: Entry, git:
   const text = now.bytes.toString();
   const oldText = old && 'bytes' in old ? old.bytes : Buffer.alloc(0);
   // Without a valid HEAD, git would look for a repository among the workspace's own files.
-  if (basename(name) === 'HEAD') return /^(ref: refs\/\S+|[0-9a-f]{40}|[0-9a-f]{64})\n?$/.test(text);
+  // The sequencer's is where `--abort` takes a cherry-pick or revert of several commits back to.
+  if (/(^|\/)(HEAD|sequencer\/head)$/.test(name))
+    return /^(ref: refs\/\S+|[0-9a-f]{40}|[0-9a-f]{64})\n?$/.test(text);
   if (/^worktrees\/[^/]+\/commondir$/.test(name)) return text === '../..\n';
   if (basename(name) === 'git-rebase-todo')
     return (text.match(/^\s*(x|exec)\s.*/gm) ?? []).every((line) => oldText.includes(line));
