@@ -45,6 +45,7 @@ test('files and variables beyond the workspace can be neither read nor changed',
       'echo x > ~/x',
       'cat .env.example; f=$(mktemp) && echo temp >$f && cat $f && touch /tmp/mine-$$',
       'grep -E "^(CapEff|NoNewPrivs)" /proc/self/status',
+      'echo "GET /no-such-folder/users: not found"; /sbin/no-such-program',
     ],
     { env: { PLAIN_NAME: CANARY } },
   );
@@ -54,6 +55,7 @@ test('files and variables beyond the workspace can be neither read nor changed',
   expect(results[8].text).toMatch(/Read-only file system.*sandbox.*request_permissions/s);
   expect(results[9]).toMatchObject({ exit_code: 0, output: 'sample\ntemp\n' });
   expect(results[10].output).toMatch(/CapEff:\s0+\nNoNewPrivs:\s1/);
+  expect([results[11].exit_code, results[11].sandbox]).toEqual([127, undefined]);
   for (const name of secrets) expect(orca.read(name)).toBe(CANARY);
   expect(orca.exists('../home/x')).toBe(false);
 });

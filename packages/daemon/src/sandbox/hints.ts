@@ -1,6 +1,6 @@
 // Says when a command's failure looks like the sandbox's doing, since the command itself cannot know.
-import { isInside } from '../config/files.ts';
 import { mountOver, type SandboxPolicy } from './policy.ts';
+import { inspect } from './view/reveal.ts';
 
 const HOW = 'If the task needs it, use request_permissions; do not work around the sandbox.';
 const MAX_PATHS = 200;
@@ -13,6 +13,11 @@ const UNREADABLE =
 const NO_NETWORK =
   /ENOTFOUND|EAI_AGAIN|could not resolve|name resolution|network is unreachable|ENETUNREACH/i;
 const NO_SERVER = /(connection refused|ECONNREFUSED|couldn't connect|failed to connect)/i;
+/** Every sandbox has these, though no mount may name them. */
+const ALWAYS_SHOWN = /^\/(dev|proc|s?bin|lib(x?32|64)?)(\/|$)/;
+
+/** A route such as `/api/users` is no file. Only the top folder is looked up, so a hint tells nothing of the rest. */
+const mayBeOnHost = (path: string): boolean => !!inspect(path.split('/', 2).join('/'));
 
 export function sandboxHint(
   output: string,
@@ -43,7 +48,8 @@ export function sandboxHint(
   const isHidden = (name: string) =>
     name.startsWith('/') && !name.startsWith('//')
       ? (mountOver(name, mounts)?.access ?? 'hidden') === 'hidden' &&
-        !['/dev', '/proc', '/bin', '/lib'].some((it) => isInside(it, name))
+        !ALWAYS_SHOWN.test(name) &&
+        mayBeOnHost(name)
       : hiddenFiles.some((path) => path.endsWith(`/${name.replace(/^\.\//, '')}`));
   const hidden = names.find(isHidden);
   if (hidden) return `The sandbox hides ${hidden}. ${HOW}`;
