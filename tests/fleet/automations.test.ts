@@ -68,6 +68,26 @@ test('runs never overlap, and nothing fires after a halt, even after a restart',
   expect(existsSync(`${orca.home}/state/automations`)).toBe(false);
 });
 
+test('a resume or a halt that has answered is on disk, for each of many automations', async ({ orca }) => {
+  project(orca);
+  await automation(orca, 'add', 'a', ...SELDOM, '--no-worktree', 'Go');
+  await orca.killDaemon();
+  const record = orca.read(fileOf(orca, 'a'));
+  const names = Array.from({ length: 150 }, (_, at) => `a${at}`);
+  for (const name of names) orca.write({ [fileOf(orca, name)]: record.replace('"a"', `"${name}"`) });
+  const stored = () => [
+    ...new Set(names.map((name) => JSON.parse(orca.read(fileOf(orca, name))).state)),
+    orca.exists(`${orca.home}/state/automations/halted`),
+  ];
+
+  // The resume starts a daemon, which is then still saving this halt.
+  await orca.json(['halt']);
+  await automation(orca, 'resume');
+  expect(stored()).toEqual(['scheduled', false]);
+  await orca.json(['halt']);
+  expect(stored()).toEqual(['halted', false]);
+});
+
 test('a precheck decides, and a run has the mode, rules and limits of the day it was added', async ({
   orca,
   model,

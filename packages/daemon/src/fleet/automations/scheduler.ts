@@ -22,6 +22,9 @@ export class Scheduler {
   readonly #all = new Map<string, Automation>();
   readonly #running = new Map<Automation, { run: Run; ended: Promise<void> }>();
   readonly #ticks = new EventEmitter().setMaxListeners(0);
+  /** Those that have not been saved since a halt. */
+  readonly #unsaved = new Set<Automation>();
+  #savingHalt?: Promise<void>;
   #timer?: NodeJS.Timeout;
   #isClosed = false;
   isScheduled = false;
@@ -78,6 +81,8 @@ export class Scheduler {
       if (this.#all.get(automation.name) === automation) automation.save();
       await pace();
     }
+    // Until the mark of a halt has gone, the next daemon would undo a resume.
+    await this.#savingHalt;
     this.#tick();
   }
 
@@ -107,6 +112,7 @@ export class Scheduler {
     await this.#stop(automation, { status: 'cancelled', by: 'user', message: 'Its automation was removed.' });
     automation.remove();
     this.#all.delete(automation.name);
+    await this.#savingHalt;
     // With no folder, the next daemon loads nothing of this.
     const folder = homePaths(this.services.home).automations;
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
@@ -115,10 +121,10 @@ export class Scheduler {
 
   /** The halt must have been recorded, with `recordHalt`. */
   async halt(outcome: Outcome): Promise<void> {
-    for (const { record } of this.all) if (record.state === 'scheduled') record.state = 'halted';
-    const stopped = Promise.all(this.all.map((automation) => this.#stop(automation, outcome)));
+    this.#haltAll();
+    const stopped = this.all.map((automation) => this.#stop(automation, outcome));
     this.#tick();
-    await stopped;
+    await Promise.all([...stopped, this.#savingHalt]);
   }
 
   /** What runs stays open on disk, for the next daemon to clear up. */
@@ -132,12 +138,30 @@ export class Scheduler {
   /** `orca halt` leaves its mark whether or not a daemon runs. It goes only once every automation has it on disk. */
   #takeHalt(): void {
     const mark = homePaths(this.services.home).automationsHalted;
-    if (!existsSync(mark)) return;
-    for (const { record } of this.all) if (record.state === 'scheduled') record.state = 'halted';
-    this.#tolerating(() => {
-      for (const automation of this.all) automation.save();
-      rmSync(mark);
-    });
+    if (this.#savingHalt || !existsSync(mark)) return;
+    this.#haltAll();
+    this.#savingHalt = this.#saveHalt(mark)
+      .catch(this.services.reportBug)
+      .finally(() => {
+        this.#savingHalt = undefined;
+      });
+  }
+
+  #haltAll(): void {
+    for (const automation of this.#all.values()) {
+      if (automation.record.state === 'scheduled') automation.record.state = 'halted';
+      this.#unsaved.add(automation);
+    }
+  }
+
+  async #saveHalt(mark: string): Promise<void> {
+    const pace = createPace();
+    for (const automation of this.#unsaved) {
+      if (this.#all.get(automation.name) === automation) automation.save();
+      this.#unsaved.delete(automation);
+      await pace();
+    }
+    rmSync(mark, { force: true });
   }
 
   #tick(): void {
