@@ -40,6 +40,7 @@ import { createWorktreeHandlers } from './server/worktree-handlers.ts';
 import type { Session } from './sessions/session.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { storageError } from './store/database.ts';
+import { createGiveWay } from './store/pace.ts';
 import { Store } from './store/store.ts';
 import { Checkpoints } from './workspace/checkpoints/checkpoints.ts';
 import { findPlace } from './workspace/root.ts';
@@ -78,7 +79,8 @@ export async function startDaemon({ lock, build, installRoot, idleTimeoutMs, ...
   const connections = new Set<Connection>();
   const desktops = new Desktops(() => [...connections].map(({ pid }) => pid));
   const checkpoints = new Checkpoints(home, reportBug);
-  const mcp = new McpPool(sandboxes, build.version);
+  const giveWay = createGiveWay();
+  const mcp = new McpPool(sandboxes, build.version, giveWay);
   let loadedControl: Promise<Control> | undefined;
   const control = () =>
     (loadedControl ??= import('./fleet/control/control.ts').then(
@@ -103,10 +105,11 @@ export async function startDaemon({ lock, build, installRoot, idleTimeoutMs, ...
     desktops,
     checkpoints,
     mcp,
+    giveWay,
     reportBug,
   });
   await sessions.recover().catch(reportBug);
-  const jobs: Jobs = new Jobs({ home, store, sessions, sandboxes, reportBug });
+  const jobs: Jobs = new Jobs({ home, store, sessions, sandboxes, giveWay, reportBug });
   await jobs.recover().catch(reportBug);
   const automations = new Automations({ home, sessions, sandboxes, reportBug });
   await automations.recover().catch(reportBug);
@@ -171,7 +174,7 @@ export async function startDaemon({ lock, build, installRoot, idleTimeoutMs, ...
 
   const identity = { ...build, pid: process.pid, protocol: PROTOCOL_VERSION, socket };
   const handlers: Handlers = {
-    ...createHandlers({ home, store, sessions, sandboxes, attachments, desktops, workspaceOf }),
+    ...createHandlers({ home, store, sessions, sandboxes, attachments, desktops, workspaceOf, giveWay }),
     ...createChatHandlers({ home, store, sessions, models, sandboxes, attachments }),
     ...createSkillHandlers(home),
     ...createPluginHandlers(home),

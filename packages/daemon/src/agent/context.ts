@@ -12,7 +12,7 @@ import {
   type StepObserver,
   type ToolSpec,
 } from '../models/model.ts';
-import { giveWay } from '../store/pace.ts';
+import type { GiveWay } from '../store/pace.ts';
 import { afterCompaction, droppableSize, keptFrom, tailStart } from './compaction.ts';
 import type { Hooks } from './hooks.ts';
 import { flattened, summaryRequest, takeLines } from './summary.ts';
@@ -41,6 +41,7 @@ export interface ContextOptions {
   readAfter(seq: number): Promise<SessionEvent[]>;
   loadImage(blob: string): Buffer | undefined;
   record(event: EventDraft): void;
+  giveWay: GiveWay;
   hooks?: Hooks;
 }
 
@@ -109,7 +110,7 @@ export class Context {
     const floor = this.#floor === 'next count' ? Number.POSITIVE_INFINITY : this.#floor;
     if (this.#tokens >= Math.max(this.#limit, floor)) {
       await this.#compact('full');
-      await giveWay(this.#conversation.size);
+      await this.options.giveWay(this.#conversation.size);
     }
     for (;;) {
       try {

@@ -8,7 +8,7 @@ import { projectOf } from '../config/worktree-records.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
-import { giveWay } from '../store/pace.ts';
+import type { GiveWay } from '../store/pace.ts';
 import type { Store } from '../store/store.ts';
 import type { Attachments } from './attachment.ts';
 import { ClientTools } from './client-tools.ts';
@@ -22,12 +22,13 @@ export interface Services {
   attachments: Attachments;
   desktops: Desktops;
   workspaceOf(cwd: string): string;
+  giveWay: GiveWay;
 }
 
 const cancelled = (message: string): Outcome => ({ status: 'cancelled', by: 'user', message });
 
 export function createHandlers(services: Services) {
-  const { home, store, sessions, attachments, desktops, workspaceOf } = services;
+  const { home, store, sessions, attachments, desktops, workspaceOf, giveWay } = services;
 
   const waitingApprovals = () =>
     sessions.loaded.flatMap((session) =>

@@ -7,6 +7,7 @@ import type { McpPool } from '../extensions/mcp/pool.ts';
 import type { McpServers } from '../extensions/mcp/servers.ts';
 import { Sandbox } from '../sandbox/sandbox.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
+import type { GiveWay } from '../store/pace.ts';
 import type { Child, ChildSpec } from '../tasks/child.ts';
 import { Tasks } from '../tasks/tasks.ts';
 import type { BrowserSlot } from '../tools/browser/access.ts';
@@ -30,6 +31,7 @@ export interface SessionHost {
   desktops: Desktops;
   checkpoints: Checkpoints;
   mcp: McpPool;
+  giveWay: GiveWay;
   plan(request: TurnRequest, view: SessionView): Promise<TurnPlan>;
   startChild(parent: Session, turn: Turn, spec: ChildSpec): Promise<Child>;
   onEvent(session: Session, event: SessionEvent): void;
@@ -245,7 +247,7 @@ export class Session {
 
   #open(plan: TurnPlan, history: SessionEvent[], system: string): Turn {
     const { log, sandbox, queue, tasks, warden, mcp, family } = this;
-    const { sandboxes, desktops, checkpoints, reportBug } = this.host;
+    const { sandboxes, desktops, checkpoints, giveWay, reportBug } = this.host;
     const host = {
       log,
       sandbox,
@@ -261,6 +263,7 @@ export class Session {
       sessionHooks: this.#hooks,
       family,
       startChild: (turn: Turn, spec: ChildSpec) => this.host.startChild(this, turn, spec),
+      giveWay,
       reportBug,
     };
     return new Turn(plan, host, history, system);

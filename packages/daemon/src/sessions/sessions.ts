@@ -8,7 +8,6 @@ import { homePaths } from '@orca/protocol/home';
 import type { SkillMemory } from '../extensions/skills/library.ts';
 import type { Models } from '../models/models.ts';
 import { IN_MEMORY } from '../store/database.ts';
-import { giveWay } from '../store/pace.ts';
 import { Store } from '../store/store.ts';
 import type { Program } from '../tasks/child.ts';
 import type { Seat } from './children/seats.ts';
@@ -24,7 +23,7 @@ import type { ControlApi } from './turn-control.ts';
 import { planTurn, type TurnRequest } from './turn-plan.ts';
 
 export interface SessionsOptions
-  extends Pick<SessionHost, 'sandboxes' | 'desktops' | 'checkpoints' | 'mcp' | 'reportBug'> {
+  extends Pick<SessionHost, 'sandboxes' | 'desktops' | 'checkpoints' | 'mcp' | 'giveWay' | 'reportBug'> {
   home: string;
   store: Store;
   models: Models;
@@ -126,7 +125,7 @@ export class Sessions extends Directory {
     program?: Program,
   ): Promise<{ turn?: Turn; queued?: number; view: SessionView }> {
     const { from, save, caller } = request;
-    await giveWay(request.prompt.length);
+    await this.options.giveWay(request.prompt.length);
     if (from && !save) throw new OrcaError('A run without history cannot resume or fork a session.');
     const source = from && this.find({ session: from.session, cwd: caller.cwd });
     const previous = source?.view;
@@ -137,7 +136,7 @@ export class Sessions extends Directory {
     if (source && from.atSeq) from.atSeq = await endOfMessage(source, from.atSeq);
     const plan = await planTurn(request, previous, this.options, this.#skillMemory);
 
-    await giveWay(plan.prompt.length);
+    await this.options.giveWay(plan.prompt.length);
     plan.program = program;
     let log: SessionLog;
     if (!previous) {

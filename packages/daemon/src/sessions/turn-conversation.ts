@@ -51,6 +51,7 @@ export class Conversation {
       resumedAtSeq: log.loadedAtSeq,
       readAfter: async (seq) => (await log.readAll(seq)).events,
       hooks: this.turn.hooks,
+      giveWay: host.giveWay,
       loadImage: (blob) => this.#loadImage(blob),
       record: this.turn.record,
     });

@@ -17,7 +17,7 @@ import type { Server } from '../extensions/mcp/server.ts';
 import { type Entry, isGated, statusOf } from '../extensions/mcp/servers.ts';
 import { coversMcpTool } from '../gate/mcp-rules.ts';
 import { isToolDenied } from '../gate/policy.ts';
-import { createPace, giveWay } from '../store/pace.ts';
+import { createPace } from '../store/pace.ts';
 import { type McpAccess, ServerFailure } from '../tools/mcp/access.ts';
 import { markingFailures } from '../tools/mcp/content.ts';
 import { type callSchema, mcpCall } from '../tools/mcp/entrance.ts';
@@ -172,11 +172,11 @@ export class TurnMcp {
       const advice = (names.length > 0 && didYouMean(wanted, names)) || ' mcp_tools lists its tools.';
       throw new OrcaError(`The MCP server ${definition.id} has no such tool.${advice}`);
     }
-    return serverTool(server, tool, isSandboxed(definition) && !isGated(definition));
+    return serverTool(server, tool, isSandboxed(definition) && !isGated(definition), this.host.giveWay);
   }
 
   async #save(unmasked: string): Promise<string> {
-    const { sandbox, mcp, warden } = this.host;
+    const { sandbox, mcp, warden, giveWay } = this.host;
     await giveWay(unmasked.length);
     const text = warden.masker.mask(unmasked);
     if (!sandbox.spec.backend) {

@@ -10,7 +10,7 @@ import { unreadablePaths } from '../gate/policy.ts';
 import { approvedRule, type RuleBook } from '../gate/rule-book.ts';
 import type { Prober } from '../sandbox/backends/probe.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import { giveWay } from '../store/pace.ts';
+import type { GiveWay } from '../store/pace.ts';
 import type { Child, ChildSpec, Program, StartChild } from '../tasks/child.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import type { BrowserSlot } from '../tools/browser/access.ts';
@@ -45,6 +45,7 @@ export interface TurnHost {
   sessionHooks: SessionHooks;
   family: Family;
   startChild(parent: Turn, spec: ChildSpec): Promise<Child>;
+  giveWay: GiveWay;
   reportBug(error: unknown): void;
 }
 
@@ -203,7 +204,7 @@ export class Turn {
     await this.#conversation.calls.open(history);
     if (plan.program) return this.#runProgram(plan.program);
     await this.#conversation.context.load(history.splice(0));
-    await giveWay(plan.prompt.length);
+    await this.host.giveWay(plan.prompt.length);
     this.recordWarnings();
     if (plan.child) await plan.child.prepare?.(this);
     await this.configureSandbox();

@@ -6,18 +6,21 @@ const LARGE_TEXT = 1_000_000;
 /** For long work to await between small steps. It lets other sessions run, and throws once the work is called off. */
 export type Pace = () => Promise<void>;
 
-/** Of the process, as the event loop is. */
-let lastInLine: Promise<unknown> = Promise.resolve();
-
 /**
  * To await before a step that takes a text of this length in one piece. Each such step gets a round of the event
  * loop to itself, so that their times never add up to one delay.
  */
-export function giveWay(length: number): Promise<unknown> {
-  if (length < LARGE_TEXT) return Promise.resolve();
-  // What is read in one round is sent in an immediate, so a timer has to follow that.
-  lastInLine = lastInLine.then(() => nextTick()).then(() => pause(1));
-  return lastInLine;
+export type GiveWay = (length: number) => Promise<unknown>;
+
+/** The daemon has one, as it has one event loop. */
+export function createGiveWay(): GiveWay {
+  let lastInLine: Promise<unknown> = Promise.resolve();
+  return (length) => {
+    if (length < LARGE_TEXT) return Promise.resolve();
+    // What is read in one round is sent in an immediate, so a timer has to follow that.
+    lastInLine = lastInLine.then(() => nextTick()).then(() => pause(1));
+    return lastInLine;
+  };
 }
 
 export function createPace(signal?: AbortSignal): Pace {

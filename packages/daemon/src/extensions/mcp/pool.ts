@@ -3,6 +3,7 @@ import { homePaths } from '@orca/protocol/home';
 import { Mark } from '../../sandbox/marks.ts';
 import { type Program, Runner, type RunnerObserver } from '../../sandbox/runner-process.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
+import type { GiveWay } from '../../store/pace.ts';
 import type { StdioLaunch } from './launch.ts';
 import { Logins } from './logins.ts';
 import type { Server } from './server.ts';
@@ -20,6 +21,7 @@ export class McpPool {
   constructor(
     private readonly sandboxes: Sandboxes,
     readonly version: string,
+    readonly giveWay: GiveWay,
   ) {
     this.logins = new Logins(sandboxes.home);
   }

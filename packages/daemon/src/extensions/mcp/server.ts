@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { Progress } from '@modelcontextprotocol/sdk/types.js';
 import { messageOf, OrcaError } from '@orca/protocol/errors';
-import { giveWay } from '../../store/pace.ts';
+import type { GiveWay } from '../../store/pace.ts';
 import { type McpPrompt, type McpTool, promptsOf, toolsOf } from './catalog.ts';
 import type { ServerDefinition } from './definitions.ts';
 import { LoginNeeded } from './logins.ts';
@@ -53,7 +53,7 @@ export class Server {
 
   constructor(
     readonly definition: ServerDefinition,
-    private readonly version: string,
+    private readonly pool: { version: string; giveWay: GiveWay },
     private readonly connect: Connect,
     readonly memory: OfferMemory,
   ) {}
@@ -120,7 +120,7 @@ export class Server {
     if (this.#isRetired) return void Object.assign(this, { state: 'stopped' });
     const ending = new AbortController();
     const run: Run = {
-      client: new (sdk().Client)({ name: 'orca', version: this.version }),
+      client: new (sdk().Client)({ name: 'orca', version: this.pool.version }),
       ending,
       link: this.connect(ending.signal, (cause) => void this.#end(run, cause)),
     };
@@ -150,6 +150,7 @@ export class Server {
       tools ? list('tools') : [],
       prompts ? list('prompts').catch(() => []) : [],
     ]);
+    const { giveWay } = this.pool;
     await giveWay(lists[0].length * ITEM_LENGTH);
     this.tools = toolsOf(this.definition, lists[0]);
     await giveWay(lists[1].length * ITEM_LENGTH);

@@ -116,7 +116,7 @@ export class McpServers {
         (holders) =>
           new Server(
             definition,
-            this.pool.version,
+            this.pool,
             this.#connector(definition, launch, situation, holders),
             new OfferMemory(situation.home, identity),
           ),

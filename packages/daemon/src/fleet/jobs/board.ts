@@ -7,6 +7,7 @@ import { worktreeFolder } from '../../config/worktree-records.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import type { Terminal } from '../../sessions/setup.ts';
+import type { GiveWay } from '../../store/pace.ts';
 import type { Store } from '../../store/store.ts';
 import { addressOf, checkName, costOf, isGivenUp, type Job, openAttempt, stateOf, titleOf } from './job.ts';
 
@@ -15,6 +16,7 @@ export interface JobServices {
   store: Store;
   sessions: Sessions;
   sandboxes: Sandboxes;
+  giveWay: GiveWay;
   reportBug(error: unknown): void;
 }
 

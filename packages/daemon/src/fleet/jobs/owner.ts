@@ -9,7 +9,6 @@ import { giveConsent, hasConsent } from '../../config/consents.ts';
 import type { Settings } from '../../config/settings.ts';
 import { worktreeAt } from '../../config/worktree-records.ts';
 import { planSetup } from '../../sessions/worktrees/lifecycle.ts';
-import { giveWay } from '../../store/pace.ts';
 import { branchOf } from '../../workspace/worktrees/repository.ts';
 import { argumentsFor, profileNamed } from '../hosted/profiles.ts';
 import { openProject } from '../project.ts';
@@ -31,7 +30,7 @@ export async function addJobs(
   { caller, overrides, file, defaults, setup, parallel, ...request }: ParsedParams<'job/add'>,
 ): Promise<Result<'job/add'>> {
   const { board } = dispatcher;
-  const { home } = board.services;
+  const { home, giveWay } = board.services;
   const terminal = { caller, overrides };
   const { place, worktrees, settings } = await openProject(terminal, board.services, { needsSandbox: true });
   const { primary: project } = worktrees;

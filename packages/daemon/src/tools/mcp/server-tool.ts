@@ -3,7 +3,7 @@
 import * as z from 'zod';
 import type { McpTool } from '../../extensions/mcp/catalog.ts';
 import type { Server } from '../../extensions/mcp/server.ts';
-import { giveWay } from '../../store/pace.ts';
+import type { GiveWay } from '../../store/pace.ts';
 import type { Tool } from '../tool.ts';
 import { contentOf, resultFrom } from './content.ts';
 
@@ -14,7 +14,12 @@ const MAX_COMPARED = 1_000_000;
 /** The server checks them against its own schema. */
 const schema = z.record(z.string(), z.unknown(), 'They must be an object');
 
-export function serverTool(server: Server, tool: McpTool, isConfined: boolean): Tool<z.infer<typeof schema>> {
+export function serverTool(
+  server: Server,
+  tool: McpTool,
+  isConfined: boolean,
+  giveWay: GiveWay,
+): Tool<z.infer<typeof schema>> {
   const { name, plainName, ownName, description, parameters, isReadOnly, isOpenWorld } = tool;
   const { id, config } = server.definition;
   // What a confined server sends passes the network gate. A tool that does not say is judged by where it runs.
