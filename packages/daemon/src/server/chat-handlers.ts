@@ -93,7 +93,7 @@ export function createChatHandlers(services: ChatServices) {
 
     'session/rename': ({ name, ...selection }, { connection }) =>
       using(selection, (session) => {
-        const other = store.named(name)[0]?.view.id;
+        const other = store.sessions.named(name)[0]?.view.id;
         if (name.toLowerCase() === 'latest' || (other && other !== session.id)) {
           throw new OrcaError(`The name "${name}" is taken. Choose another.`);
         }

@@ -75,7 +75,7 @@ async function prune(limits: Limits, services: StorageServices, pace: Pace): Pro
 
 async function freeUnused({ store, sessions, checkpoints }: StorageServices): Promise<void> {
   await store.shrink();
-  await checkpoints.collect((id) => store.usedAt(id) !== undefined || isLoaded(sessions, id));
+  await checkpoints.collect((id) => store.sessions.usedAt(id) !== undefined || isLoaded(sessions, id));
 }
 
 /** All that is older than the cutoff. Then, while there is too much: caches, which can be filled again, and the oldest. */
@@ -142,7 +142,7 @@ async function survey({ home, store, sessions }: StorageServices, pace: Pace): P
         bytes,
         usedAt,
         // It may also have had a whole turn since it was measured.
-        isInUse: () => sessions.isBusyWith(id) || store.usedAt(id) !== usedAt,
+        isInUse: () => sessions.isBusyWith(id) || store.sessions.usedAt(id) !== usedAt,
         remove: async () => sessions.remove(sessions.find({ session: id }), { shrinks: false }),
       }),
     );

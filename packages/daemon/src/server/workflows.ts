@@ -77,7 +77,7 @@ export async function list(
   services: WorkflowServices,
 ): Promise<Result<'workflow/list'>> {
   const { place } = await surroundings(params, services);
-  const runs = services.store.ofKind('workflow', place.workspace, params.limit);
+  const runs = services.store.sessions.ofKind('workflow', place.workspace, params.limit);
   return {
     saved: savedWorkflows(place).map(({ name, path }) => ({ name, path })),
     runs: runs.map((run) => summary(services.sessions.viewOf(run))),

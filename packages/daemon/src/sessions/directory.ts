@@ -1,6 +1,7 @@
 import type { Result, SessionView } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
-import type { Store, StoredSession } from '../store/store.ts';
+import type { StoredSession } from '../store/session-queries.ts';
+import type { Store } from '../store/store.ts';
 import { SessionLog } from './log.ts';
 import type { Session } from './session.ts';
 
@@ -26,8 +27,8 @@ export class Directory {
     const wanted = selector.toLowerCase();
     const loaded = this.inMemory.get(wanted);
     if (loaded) return loaded.log;
-    const named = wanted === 'latest' ? this.#latest(cwd) : this.store.named(selector);
-    const stored = named.length > 0 ? named : this.store.withPrefix(wanted);
+    const named = wanted === 'latest' ? this.#latest(cwd) : this.store.sessions.named(selector);
+    const stored = named.length > 0 ? named : this.store.sessions.withPrefix(wanted);
     const logs = new Map(stored.map((session) => [session.view.id, new SessionLog(this.store, session)]));
     for (const { id, log } of this.inMemory.values())
       if (logs.has(id) || (named.length === 0 && id.startsWith(wanted))) logs.set(id, log);
@@ -46,7 +47,7 @@ export class Directory {
   }): Result<'session/list'> {
     if (query.active) return { sessions: this.loaded.map(({ log }) => this.viewOf(log)) };
     const [updatedAt, key] = query.cursor?.split(':').map(Number) ?? [];
-    const page = this.store.list({
+    const page = this.store.sessions.list({
       workspace: query.cwd && this.workspaceOf(query.cwd),
       parent: query.parent && this.find({ session: query.parent }).view.id,
       limit: query.limit,
@@ -76,7 +77,7 @@ export class Directory {
 
   #latest(cwd: string | undefined): StoredSession[] {
     const workspace = cwd && this.workspaceOf(cwd);
-    const { sessions } = this.store.list({ workspace, limit: 1, onlyAgents: true });
+    const { sessions } = this.store.sessions.list({ workspace, limit: 1, onlyAgents: true });
     if (sessions.length > 0) return sessions;
     const where = workspace ? ` in ${workspace}` : '';
     throw new OrcaError(

@@ -5,7 +5,8 @@ import type { Delta, EventDraft, ImageRef, SessionEvent, SessionView } from '@or
 import { endsStep, foldView } from '@orca/protocol/view';
 import { type AuditFacts, Auditor } from '../gate/audit.ts';
 import type { Image } from '../models/model.ts';
-import type { Store, StoredSession } from '../store/store.ts';
+import type { StoredSession } from '../store/session-queries.ts';
+import type { Store } from '../store/store.ts';
 
 const LATEST_PAGE = 100;
 

@@ -57,7 +57,7 @@ export class Sessions extends Directory {
       await endOpenWork(log, lostWithDaemon(DAEMON_DIED, log.view), screen);
     };
     // One that is damaged must not cost the others their waiting approvals.
-    for (const stored of this.store.unfinished())
+    for (const stored of this.store.sessions.unfinished())
       await recoverOne(new SessionLog(this.store, stored)).catch(this.options.reportBug);
     await rm(screens, { recursive: true, force: true });
     await this.store.removeHidden();
@@ -205,7 +205,7 @@ export class Sessions extends Directory {
 
   /** Whether a session, or a descendant of it, is in memory or being copied. */
   isBusyWith(id: string): boolean {
-    const ids = [id, ...this.store.descendants(id).map(({ view }) => view.id)];
+    const ids = [id, ...this.store.sessions.descendants(id).map(({ view }) => view.id)];
     return ids.some((it) => this.inMemory.has(it) || this.#forking.includes(it));
   }
 
@@ -218,7 +218,7 @@ export class Sessions extends Directory {
         'busy',
       );
     }
-    const family = [...this.store.descendants(id), log];
+    const family = [...this.store.sessions.descendants(id), log];
     for (const { key } of family) await this.store.remove(key, { shrinks: shrinks && key === log.key });
     for (const { view } of shrinks ? family : []) await this.options.checkpoints.forget(view);
   }

@@ -156,7 +156,7 @@ export class TurnCalls {
       searchesSecrets: settings.mode === 'full-auto',
       tasks,
       startChild: turn.startChild,
-      roleOf: (taskId) => log.store.withPrefix(taskId)[0]?.view.role,
+      roleOf: (taskId) => log.store.sessions.withPrefix(taskId)[0]?.view.role,
       session: {
         record: (event) => turn.record(event, 'model'),
         history: async () => withoutRewound((await log.readAll()).events),

@@ -32,7 +32,7 @@ export function searchSessions(
     for (const key of candidates) {
       if (sessions.length === limit) return { sessions, isComplete: false };
       const matches = await search.in(key);
-      const view = matches.length > 0 && store.withKey(key)?.view;
+      const view = matches.length > 0 && store.sessions.withKey(key)?.view;
       if (!view) continue;
       const { id, name, title, updatedAt } = view;
       sessions.push({ id, name, title, workspace: view.workspace, updatedAt, matches });

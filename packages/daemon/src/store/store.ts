@@ -1,10 +1,8 @@
-// Sessions and their events in SQLite. Every call does a bounded amount of work, or yields between batches.
+// Writes sessions and their events to SQLite. Every call does a bounded amount of work, or yields between batches.
 
 import { setImmediate as nextTick } from 'node:timers/promises';
-import type { EventOf, SessionEvent } from '@orca/protocol';
-import { parseJson } from '@orca/protocol/text';
-import { SessionView } from '@orca/protocol/values';
-import { foldView, initialView } from '@orca/protocol/view';
+import type { EventOf, SessionEvent, SessionView } from '@orca/protocol';
+import { initialView } from '@orca/protocol/view';
 import type { Database, Statement } from 'better-sqlite3';
 import { Audit, type AuditDraft } from './audit.ts';
 import { Blobs } from './blobs.ts';
@@ -14,6 +12,7 @@ import { JobRows } from './job-rows.ts';
 import { Ledger } from './ledger.ts';
 import { MailStore } from './mail.ts';
 import { createPace } from './pace.ts';
+import { SessionQueries, type StoredSession } from './session-queries.ts';
 import { shrinkDatabase } from './space.ts';
 
 const PAGE_EVENTS = 200;
@@ -28,21 +27,8 @@ const refreshesView = ({ type, seq }: SessionEvent): boolean =>
   ['turn.started', 'turn.ended', 'session.renamed', 'task.updated', 'goal.updated'].includes(type) ||
   seq % 50 === 0;
 
-export interface StoredSession {
-  key: number;
-  view: SessionView;
-}
-
-interface SessionRow {
-  key: number;
-  id: string;
-  updated_at: number;
-  view: string;
-}
-
-type ListPosition = [updatedAt: number, key: number];
-
 export class Store {
+  readonly sessions: SessionQueries;
   readonly blobs: Blobs;
   readonly audit: Audit;
   readonly ledger: Ledger;
@@ -53,7 +39,6 @@ export class Store {
   readonly #updateSession: Statement<[number | null, number, string, string | null, number]>;
   readonly #insertEvent: Statement<[number, number, string]>;
   readonly #selectEvents: Statement<[number, number], { seq: number; event: string }>;
-  readonly #selectUsedAt: Statement<[string], number>;
   readonly #transaction: (work: () => unknown) => unknown;
 
   /** A store that is not saved borrows the audit trail and the ledger of one that is. */
@@ -63,6 +48,7 @@ export class Store {
   ) {
     const database = openDatabase(file);
     this.#database = database;
+    this.sessions = new SessionQueries(database, this.#read.bind(this), this.page.bind(this));
     this.blobs = new Blobs(database);
     this.audit = saved?.audit ?? new Audit(database);
     this.ledger = saved?.ledger ?? new Ledger(database);
@@ -76,9 +62,6 @@ export class Store {
     this.#selectEvents = database.prepare(
       `SELECT seq, event FROM events WHERE session = ? AND seq > ? ORDER BY seq LIMIT ${PAGE_EVENTS}`,
     );
-    this.#selectUsedAt = database
-      .prepare<[string], number>('SELECT updated_at FROM sessions WHERE id = ?')
-      .pluck();
     this.#transaction = database.transaction((work: () => unknown) => work());
   }
 
@@ -141,62 +124,11 @@ export class Store {
     });
   }
 
-  /** Newest first. To go on, pass `next` as `before`. */
-  list(query: {
-    workspace?: string;
-    parent?: string;
-    onlyAgents?: boolean;
-    limit: number;
-    before?: ListPosition;
-  }) {
-    const [updatedAt, key] = query.before ?? [Number.MAX_SAFE_INTEGER, 0];
-    const inWorkspace = query.workspace === undefined ? '' : 'AND workspace = :workspace';
-    const ofKind = query.onlyAgents ? "AND +kind = 'agent'" : '';
-    const rows = this.#rows(
-      `(updated_at, key) < (:updatedAt, :key) AND parent IS :parent ${inWorkspace} ${ofKind} ORDER BY updated_at DESC, key DESC LIMIT :limit`,
-      { ...query, parent: query.parent ?? null, updatedAt, key },
-    );
-    const last = rows[query.limit - 1];
-    const next: ListPosition | undefined = last && [last.updated_at, last.key];
-    return { sessions: this.#sessions(rows), next };
-  }
-
-  /** Newest first, with or without a parent. */
-  ofKind(kind: SessionView['kind'], workspace: string, limit: number): StoredSession[] {
-    const where = 'kind = :kind AND workspace = :workspace ORDER BY updated_at DESC LIMIT :limit';
-    return this.#sessions(this.#rows(where, { kind, workspace, limit }));
-  }
-
-  /** At most two: enough to tell whether the prefix is ambiguous. */
-  withPrefix(prefix: string): StoredSession[] {
-    return this.#sessions(
-      this.#rows('id >= :prefix AND id < :end LIMIT 2', { prefix, end: `${prefix}\uffff` }),
-    );
-  }
-
-  withKey(key: number): StoredSession | undefined {
-    return this.#sessions(this.#rows('key = :key', { key }))[0];
-  }
-
-  named(name: string): StoredSession[] {
-    return this.#sessions(this.#rows('name = :name', { name }));
-  }
-
-  /** When a turn last made it the latest. Undefined if it is gone. */
-  usedAt(id: string): number | undefined {
-    return this.#read(() => this.#selectUsedAt.get(id));
-  }
-
   recentPrompts(workspace: string): string[] {
     const query = `SELECT text FROM prompts WHERE workspace = ? ORDER BY rowid DESC LIMIT ${RECALLED_PROMPTS}`;
     return this.#read(() => [
       ...new Set(this.#database.prepare<[string], string>(query).pluck().all(workspace)),
     ]);
-  }
-
-  /** Sessions whose last turn, or a task, has no end in the log. */
-  unfinished(): StoredSession[] {
-    return this.#sessions(this.#rows('unfinished', {}));
   }
 
   /** The copy stays hidden until it is whole. Events keep their numbers. */
@@ -229,12 +161,6 @@ export class Store {
       this.#setHidden(key, false);
     });
     return { key, view };
-  }
-
-  /** Each comes before its parent. */
-  descendants(id: string): StoredSession[] {
-    const children = this.#sessions(this.#rows('parent = :id', { id }));
-    return children.flatMap((child) => [...this.descendants(child.view.id), child]);
   }
 
   /** The session disappears at once. Its rows follow in batches, so that other sessions can write meanwhile. */
@@ -276,29 +202,6 @@ export class Store {
     this.#database.close();
   }
 
-  #rows(condition: string, values: object): SessionRow[] {
-    const query = `SELECT key, id, updated_at, view FROM sessions WHERE NOT hidden AND ${condition}`;
-    return this.#read(() => this.#database.prepare<[object], SessionRow>(query).all(values));
-  }
-
-  #sessions(rows: SessionRow[]): StoredSession[] {
-    return rows.flatMap((row) => this.#upToDate(row) ?? []);
-  }
-
-  /** Folds in the events that the cached view lacks: all of them, if the cache is unreadable. */
-  #upToDate({ key, id, view: cached }: SessionRow): StoredSession | undefined {
-    let view = parseView(cached);
-    for (;;) {
-      const page = this.page(key, view?.lastSeq ?? 0);
-      if (page.length === 0) return view && { key, view };
-      for (const { event } of page) {
-        if (view) view = foldView(view, event);
-        else if (event.type === 'session.created') view = initialView(id, event);
-        else return undefined;
-      }
-    }
-  }
-
   /** Only a turn makes a session the latest: a task that ends later must not change what `--continue` picks. */
   #saveView(key: number, view: SessionView, isActivity: boolean): void {
     const isUnfinished = view.state !== 'idle' || view.tasks.length > 0 || view.goal?.status === 'active';
@@ -327,5 +230,3 @@ export class Store {
     }
   }
 }
-
-const parseView = (text: string): SessionView | undefined => SessionView.safeParse(parseJson(text)).data;

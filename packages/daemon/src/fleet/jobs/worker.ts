@@ -124,7 +124,7 @@ export class Worker {
   #log(): SessionLog | undefined {
     const { sessions, store } = this.context.board.services;
     const { session } = this.context.attempt;
-    return session && store.withPrefix(session).length > 0 ? sessions.find({ session }) : undefined;
+    return session && store.sessions.withPrefix(session).length > 0 ? sessions.find({ session }) : undefined;
   }
 
   /** How its latest turn ended, once nothing of it is at work. */

@@ -25,7 +25,7 @@ export async function sourceOf(
   // Without the reply that is starting the child, whose calls have no results yet.
   if (from === 'parent') return { log, upToSeq: log.lastReplySeq - 1 };
   const { store, view } = log;
-  const stored = from.child.length >= 8 ? store.withPrefix(from.child)[0] : undefined;
+  const stored = from.child.length >= 8 ? store.sessions.withPrefix(from.child)[0] : undefined;
   // A fork of a session knows the children of its original.
   const parents = [view.id, view.forkedFrom];
   if (!stored?.view.parent || !parents.includes(stored.view.parent) || stored.view.kind !== 'agent')
@@ -43,7 +43,7 @@ export async function sourceOf(
 }
 
 export function resumedLog({ store, view }: SessionLog, id: string): SessionLog {
-  const [stored] = store.withPrefix(id);
+  const [stored] = store.sessions.withPrefix(id);
   if (stored?.view.parent === view.id) return new SessionLog(store, stored);
   throw new OrcaError(`This session did not start ${id}. The user can go on with \`orca workflow resume\`.`);
 }

@@ -21,7 +21,7 @@ export function offshootsOf({ store }: SessionLog, events: SessionEvent[]): Offs
       starts.set(sessionId, [...(starts.get(sessionId) ?? []), event]);
   }
   return [...starts].flatMap(([id, its]) =>
-    store.withPrefix(id).map((stored) => ({ log: new SessionLog(store, stored), starts: its })),
+    store.sessions.withPrefix(id).map((stored) => ({ log: new SessionLog(store, stored), starts: its })),
   );
 }
 
