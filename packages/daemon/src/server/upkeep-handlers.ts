@@ -65,7 +65,7 @@ export function createUpkeepHandlers(services: Services) {
       return searchSessions(store, { ...query, workspace }, createPace(connection.left));
     },
 
-    'usage/list': ({ since, cwd }) => store.inSlices(() => store.ledger.list(since, cwd && workspaceOf(cwd))),
+    'usage/list': ({ since, cwd }) => store.inSlices(() => store.usage.list(since, cwd && workspaceOf(cwd))),
 
     async 'storage/prune'(limits, { connection }) {
       const { pruneStorage } = await import('./storage.ts');

@@ -23,7 +23,7 @@ import type { SessionLog } from './log.ts';
 import type { Queue } from './queue.ts';
 import { bySystem, closeOpenCalls } from './recovery.ts';
 import { chooseIsolation, sandboxSpec } from './sandbox-spec.ts';
-import { Conversation, type Ending } from './turn-conversation.ts';
+import { type Ending, TurnAgent } from './turn-agent.ts';
 import { openHooks, type SessionHooks } from './turn-hooks.ts';
 import { failure, refusedConnection, unanswered } from './turn-outcomes.ts';
 import type { TurnPlan } from './turn-plan.ts';
@@ -54,7 +54,7 @@ export class Turn {
   readonly hooks?: Hooks;
   readonly #stopper = new AbortController();
   readonly #budget: Budget;
-  readonly #conversation: Conversation;
+  readonly #agent: TurnAgent;
   readonly #recorder: Recorder;
   readonly #project: string;
   readonly #leaveRecorder?: () => void;
@@ -118,7 +118,7 @@ export class Turn {
         signal: this.signal,
         policy: () => this.gate.policy,
       });
-    this.#conversation = new Conversation(plan, host, this, {
+    this.#agent = new TurnAgent(plan, host, this, {
       budget: this.#budget,
       recorder: this.#recorder,
       system,
@@ -165,9 +165,7 @@ export class Turn {
     plan.isolation = isolation;
     this.gate.rules.changeMode(mode, plan.isolation.confinement);
     plan.unreadable = unreadablePaths(this.gate.policy);
-    this.#conversation.notices.push(
-      `The user changed the mode. ${modeGuidance(mode, plan.isolation.confinement)}`,
-    );
+    this.#agent.notices.push(`The user changed the mode. ${modeGuidance(mode, plan.isolation.confinement)}`);
     await this.configureSandbox();
   }
 
@@ -177,9 +175,9 @@ export class Turn {
     const ending = await this.#work().catch((error) => ({
       outcome: this.#stoppedWith ?? failure(error, reportBug),
     }));
-    ending.outcome = this.#conversation.goal.finalOutcome(ending.outcome);
+    ending.outcome = this.#agent.goal.finalOutcome(ending.outcome);
     this.stop(ending.outcome);
-    await this.#conversation.calls.close().catch(reportBug);
+    await this.#agent.calls.close().catch(reportBug);
     await tasks.stopAll(this.plan.child ? undefined : 'task').catch(reportBug);
     // A workflow goes on under these rules.
     this.gate.rules.forgetOnce();
@@ -201,16 +199,16 @@ export class Turn {
     // The parent's mode may have changed before this turn was there to be told.
     if (plan.child) await this.changeMode(plan.child.parent.host.log.view.setup.mode);
     // For a program too, whose agents use its MCP servers.
-    await this.#conversation.calls.open(history);
+    await this.#agent.calls.open(history);
     if (plan.program) return this.#runProgram(plan.program);
-    await this.#conversation.context.load(history.splice(0));
+    await this.#agent.context.load(history.splice(0));
     await this.host.giveWay(plan.prompt.length);
     this.recordWarnings();
     if (plan.child) await plan.child.prepare?.(this);
     await this.configureSandbox();
     if (!plan.child && !this.signal.aborted) await this.host.sessionHooks.begin(this.hooks);
 
-    return this.#conversation.run(this.#openCalls);
+    return this.#agent.run(this.#openCalls);
   }
 
   readonly record = (draft: EventDraft, actor?: string): void => {
@@ -221,7 +219,7 @@ export class Turn {
     if ('sources' in draft && draft.sources) book.noteOutsideText();
     if (draft.type === 'approval.resolved' && draft.isRelayed) book.learn(draft.rules ?? []);
     const event = this.host.log.append(draft, actor);
-    this.#conversation.note(event);
+    this.#agent.note(event);
   };
 
   async #runProgram(program: Program): Promise<Ending> {

@@ -9,11 +9,11 @@ import { Blobs } from './blobs.ts';
 import { openDatabase, storageError } from './database.ts';
 import { type DecodedEvent, decodeEvent, encodeEvent } from './event-rows.ts';
 import { JobRows } from './job-rows.ts';
-import { Ledger } from './ledger.ts';
 import { MailStore } from './mail.ts';
 import { createPace } from './pace.ts';
 import { SessionQueries, type StoredSession } from './session-queries.ts';
 import { shrinkDatabase } from './space.ts';
+import { UsageRows } from './usage-rows.ts';
 
 const PAGE_EVENTS = 200;
 const PAGE_CHARACTERS = 512 * 1024;
@@ -31,7 +31,7 @@ export class Store {
   readonly sessions: SessionQueries;
   readonly blobs: Blobs;
   readonly audit: Audit;
-  readonly ledger: Ledger;
+  readonly usage: UsageRows;
   readonly mail = new MailStore((work) => this.#write(() => work(this.#database)));
   readonly jobs = new JobRows((work) => this.#write(() => work(this.#database)));
   readonly #database: Database;
@@ -41,7 +41,7 @@ export class Store {
   readonly #selectEvents: Statement<[number, number], { seq: number; event: string }>;
   readonly #transaction: (work: () => unknown) => unknown;
 
-  /** A store that is not saved borrows the audit trail and the ledger of one that is. */
+  /** A store that is not saved borrows the audit trail and the usage of one that is. */
   constructor(
     private readonly file: string,
     saved?: Store,
@@ -51,7 +51,7 @@ export class Store {
     this.sessions = new SessionQueries(database, this.#read.bind(this), this.page.bind(this));
     this.blobs = new Blobs(database);
     this.audit = saved?.audit ?? new Audit(database);
-    this.ledger = saved?.ledger ?? new Ledger(database);
+    this.usage = saved?.usage ?? new UsageRows(database);
     this.#insertSession = database.prepare(
       'INSERT INTO sessions VALUES (NULL, ?, ?, ?, 0, ?, ?, NULL, ?, ?)',
     );
@@ -89,7 +89,7 @@ export class Store {
       if (entry) this.audit.add(entry);
       this.#insertEvent.run(key, event.seq, encodeEvent(event, key, this.blobs));
       if ('usage' in event && event.usage && event.type !== 'child.reported')
-        this.ledger.add(event.at, view, event.usage);
+        this.usage.add(event.at, view, event.usage);
       if (event.type === 'message.user' && !view.parent && event.text.length <= MAX_RECALLED_LENGTH) {
         this.#database
           .prepare('INSERT INTO prompts VALUES (?, ?, ?)')

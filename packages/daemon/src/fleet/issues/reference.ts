@@ -1,7 +1,7 @@
 // What the value of `--issue` names.
 import { OrcaError } from '@orca/protocol/errors';
 
-export interface Repository {
+export interface GitHubRepository {
   /** Unset in OWNER/REPO#NUMBER. */
   host?: string;
   /** OWNER/REPO. */
@@ -9,7 +9,7 @@ export interface Repository {
 }
 
 export type Reference =
-  | { tracker: 'github'; repository?: Repository; number: string }
+  | { tracker: 'github'; repository?: GitHubRepository; number: string }
   | { tracker: 'linear'; workspace?: string; key: string };
 
 const NAME = String.raw`\w[\w.-]{0,99}/(?!\.\.?(?:[/#]|$))[\w.-]{1,100}`;
@@ -37,7 +37,7 @@ export function parseReference(given: string): Reference {
 }
 
 /** The repositories in the output of `git remote -v`. A fork's issues are filed upstream, so that comes first. */
-export function remoteRepositories(listing: string): Required<Repository>[] {
+export function remoteRepositories(listing: string): Required<GitHubRepository>[] {
   const rank = (remote = '') => ['origin', 'upstream'].indexOf(remote);
   return [...listing.matchAll(/^(\S+)\t(\S+) \(fetch\)/gm)]
     .sort((a, b) => rank(b[1]) - rank(a[1]))

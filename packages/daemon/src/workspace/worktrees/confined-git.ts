@@ -17,7 +17,7 @@ import type { SandboxSpec } from '../../sandbox/spec.ts';
 import { baseView, PROXY_PORT } from '../../sandbox/view/base-view.ts';
 import { policyFor } from '../../sandbox/view/guards.ts';
 import { cover, reveal } from '../../sandbox/view/reveal.ts';
-import { type Checkout, outputOf, PATIENCE_MS, type Repository } from './repository.ts';
+import { type Checkout, outputOf, PATIENCE_MS, type RepositoryGit } from './repository.ts';
 
 const SETTINGS = [...INERT_GIT, ...gitSettings(['core.splitIndex=false', 'checkout.workers=0'])];
 const LOCK_PATIENCE_MS = 2000;
@@ -25,7 +25,7 @@ const LOCK_TEXT = 'Orca is updating this checkout.\n';
 
 export interface GitPlace extends Pick<SandboxSpec, 'env' | 'userHome'> {
   sandboxes: Sandboxes;
-  repository: Repository;
+  repository: RepositoryGit;
   /** Undefined only where the user has chosen to do without a sandbox. */
   backend?: Backend;
   alsoReads?: string[];

@@ -33,7 +33,7 @@ export const onDisk = (root: string, path: string): Buffer =>
 export const branchOf = (gitDir: string): string | undefined =>
   /^ref: refs\/heads\/(.+)/.exec(readSmallFile(`${gitDir}/HEAD`))?.[1];
 
-export class Repository {
+export class RepositoryGit {
   readonly #git: HostGit;
 
   constructor(

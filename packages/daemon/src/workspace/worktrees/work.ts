@@ -5,7 +5,7 @@ import { OrcaError } from '@orca/protocol/errors';
 import type { Worktree } from '../../config/worktree-records.ts';
 import { isEnvFile } from '../../secrets/variables.ts';
 import { type ConfinedGit, type GitPlace, withGit } from './confined-git.ts';
-import { branchOf, joinPaths, type Repository, readable, splitPaths } from './repository.ts';
+import { branchOf, joinPaths, type RepositoryGit, readable, splitPaths } from './repository.ts';
 
 const MAX_PATCH_BYTES = 8 * 1024 * 1024;
 const UNDER_WAY = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'rebase-merge', 'rebase-apply'];
@@ -83,7 +83,7 @@ async function snapshot(git: ConfinedGit): Promise<{ tree: string; leftOut: stri
 
 /** A commit of all the work, which no branch points to yet. It is `tip` if there is nothing to add. */
 export async function draftCommit(
-  repository: Repository,
+  repository: RepositoryGit,
   git: ConfinedGit,
   { name, path, branch, gitDir }: ReadyWorktree,
   message = `Work in ${name}`,

@@ -21,7 +21,7 @@ import { realHome } from '../root.ts';
 import { clearStaleLock, type GitPlace, withGit, withIndexLock } from './confined-git.ts';
 import { type MergeResult, mergeWork } from './merge.ts';
 import { discard, workAtRisk } from './removal.ts';
-import { branchOf, Repository } from './repository.ts';
+import { branchOf, RepositoryGit } from './repository.ts';
 import {
   diffWork,
   draftCommit,
@@ -74,7 +74,7 @@ export async function openWorktrees(
     throw new OrcaError(`Worktrees need a sandbox, since git may run filters in them. ${probe.problem}`);
   return new Worktrees(primary, workspace, {
     sandboxes,
-    repository: new Repository(layout.commonDir, host, caller.umask),
+    repository: new RepositoryGit(layout.commonDir, host, caller.umask),
     backend: probe && 'backend' in probe ? probe.backend : undefined,
     env: host.env,
     userHome: realHome(caller.env),

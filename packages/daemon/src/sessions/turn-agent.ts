@@ -23,7 +23,7 @@ export interface Ending {
   answer?: string;
 }
 
-export class Conversation {
+export class TurnAgent {
   readonly context: Context;
   readonly goal: GoalKeeper;
   readonly calls: TurnCalls;

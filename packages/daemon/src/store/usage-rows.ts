@@ -19,7 +19,7 @@ type Row = Result<'usage/list'>['rows'][number];
 
 const periodOf = (time: number): number => Math.floor(time / PERIOD_MS) * PERIOD_MS;
 
-export class Ledger {
+export class UsageRows {
   readonly #add: Statement<[Row]>;
 
   constructor(private readonly database: Database) {
