@@ -4,15 +4,19 @@ import { join } from 'node:path';
 import { DEFAULT_PROVIDER } from '@orca/protocol/constants';
 import { checkConfig, rulesFor } from './config-file.ts';
 import { canonicalPath, userFiles } from './files.ts';
-import { type Config, isSetting } from './schema.ts';
+import { type Config, settingNames } from './schema.ts';
 import type { SourcedRule } from './settings.ts';
 import { type KeyPath, keyName, locator, readToml, type TomlFile } from './toml-file.ts';
 
 const PROJECT_KEYS = ['model', 'reasoning_effort', 'model_runtime', 'models', 'permissions'];
 
 /** A key that is no setting is left for the check, which names the one that was meant. */
-const isUserOnly = (key: string): boolean =>
-  !PROJECT_KEYS.includes(key) && (isSetting(key) || key === 'permission_profiles');
+function userOnlyAmong(keys: string[]): string[] {
+  const others = keys.filter((key) => !PROJECT_KEYS.includes(key));
+  if (others.length === 0) return [];
+  const known = [...settingNames(), 'permission_profiles'];
+  return others.filter((key) => known.includes(key));
+}
 
 export interface ProjectConfig {
   config: Pick<Config, 'model' | 'reasoning_effort' | 'model_runtime' | 'models'>;
@@ -34,7 +38,7 @@ export async function loadProject(
 ): Promise<ProjectConfig | undefined> {
   const file = readProjectFile(place.home, place.workspace);
   if (!file) return undefined;
-  const userOnly = Object.keys(file.data).filter(isUserOnly);
+  const userOnly = userOnlyAmong(Object.keys(file.data));
   const dropped: KeyPath[] = userOnly.map((key) => [key]);
   const data = Object.fromEntries(Object.entries(file.data).filter(([key]) => !userOnly.includes(key)));
   const config = await checkConfig({ ...file, data }, place.home);

@@ -127,8 +127,8 @@ const settings = () => ({
   projects: is.named(rules()),
 });
 
-/** Whether a top-level key has an effect. */
-export const isSetting = (key: string): boolean => Object.hasOwn(settings(), key);
+/** The top-level keys that have an effect. */
+export const settingNames = (): string[] => Object.keys(settings());
 
 /** Built on first use, so a daemon that never meets a config file does not pay for it. */
 export const Config = z.lazy(() => is.optionalKeys({ ...settings(), ...anyValue(UNUSED.top) }));

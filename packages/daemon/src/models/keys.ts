@@ -33,7 +33,7 @@ export class KeyStore {
 
   /** Returns whether there was one. */
   async remove(variable: string): Promise<boolean> {
-    const [inKeychain, inFile] = [this.#listed().includes(variable), variable in readStoredKeys(this.home)];
+    const [inKeychain, inFile] = [this.isInKeychain(variable), variable in readStoredKeys(this.home)];
     const isCleared = !inKeychain || (await this.#keychain('clear', variable)) !== undefined;
     // Clearing also fails for a key that the user has deleted there already.
     if (!isCleared && (await this.#keychain('search', variable)) !== '') throw this.#closed(variable);
@@ -45,7 +45,7 @@ export class KeyStore {
   /** Adds the chosen provider's key to the settings, if only the keychain has it. */
   async complete(settings: Settings): Promise<void> {
     const { apiKey, keyVariable } = resolveEndpoint(settings, this.place.env);
-    if (apiKey || !keyVariable || !this.#listed().includes(keyVariable)) return;
+    if (apiKey || !keyVariable || !this.isInKeychain(keyVariable)) return;
     const key = await this.#keychain('lookup', keyVariable);
     if (!key) throw this.#closed(keyVariable);
     settings.storedKeys[keyVariable] = key;
@@ -68,7 +68,7 @@ export class KeyStore {
   }
 
   #list(variable: string, isListed: boolean): void {
-    if (this.#listed().includes(variable) === isListed) return;
+    if (this.isInKeychain(variable) === isListed) return;
     const others = this.#listed().filter((name) => name !== variable);
     replaceFile(
       homePaths(this.home).keychain,

@@ -41,8 +41,7 @@ export class Models {
     this.#headers = { 'user-agent': userAgent };
   }
 
-  open(settings: Settings, env: Environment): Model {
-    const endpoint = resolveEndpoint(settings, env);
+  open(settings: Settings, env: Environment, endpoint = resolveEndpoint(settings, env)): Model {
     const { provider, model: name, baseUrl, apiKey } = endpoint;
     if (endpoint.keyVariable && !apiKey) throw new OrcaError(missingKeyAdvice(endpoint), 'config');
     const id = `${provider}/${name}`;

@@ -24,6 +24,7 @@ import { keyVariables, resolveEndpoint } from '../models/providers.ts';
 import { checkImage, imageType } from '../sandbox/runner/files/image.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import { Masker } from '../secrets/masker.ts';
+import { secretsIn } from '../secrets/variables.ts';
 import type { Program } from '../tasks/child.ts';
 import { externalTool } from '../tools/external.ts';
 import { readLog } from '../tools/read-log.ts';
@@ -34,7 +35,7 @@ import { type Check, schemaCheck } from './checks.ts';
 import type { ChildPlan } from './children/plan.ts';
 import { type McpPlan, planMcp } from './mcp-plan.ts';
 import { chooseIsolation, type Isolation } from './sandbox-spec.ts';
-import { ownKeysOf, secretsOf } from './secrets.ts';
+import { ownKeysOf } from './secrets.ts';
 import { sessionSettings } from './setup.ts';
 import type { ControlApi } from './turn-control.ts';
 import { findSkills, openSkills, untrustedSkills } from './turn-skills.ts';
@@ -103,7 +104,7 @@ export async function planTurn(
   await new KeyStore(home, host).complete(settings);
   const endpoint = resolveEndpoint(settings, env);
   if (previous && !overrides.baseUrl) checkSameEndpoint(previous.setup, endpoint);
-  const model = models.open(settings, env);
+  const model = models.open(settings, env, endpoint);
 
   const [isolation, library] = await Promise.all([
     chooseIsolation(settings, sandboxes.prober, host),
@@ -204,7 +205,7 @@ export async function planTurn(
     prompt: masker.maskKnown(request.prompt),
     images: request.images.map((base64, index) => attachment(base64, index, visionModel ?? model)),
     keys,
-    secrets: secretsOf(settings, endpoint, env),
+    secrets: [...secretsIn(env), ...ownKeys],
     schemaCheck: request.outputSchema && (await schemaCheck(request.outputSchema)),
     warnings,
   };
