@@ -1,5 +1,6 @@
 // Ordinary projects build with no setup and no prompt. Packages come from tarballs that the tests make.
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import { createRequire } from 'node:module';
 import path from 'node:path';
@@ -79,6 +80,16 @@ describe.for(isRoot ? ['root', 'an ordinary user'] : ['an ordinary user'])('as %
     expect(results[1].output).toContain('\none\n');
     expect(results.slice(3).map(({ output }) => output)).toEqual(['tiny\n', 'hello\n', '']);
     expect(await outside(orca, 'git -C ../main log --format=%s app')).toBe('work\nfirst\n');
+  });
+
+  test('read-only folders, as Go makes them, go with their sandbox', async ({ orca }) => {
+    await settle(orca);
+    const lock = 'for it; do mkdir -p $it/module; touch $it/module/file; chmod a-w $it/module; done';
+    const sandboxes = `${orca.home}/run/sandboxes`;
+    await outside(orca, `set -- ${sandboxes}/of-a-killed-daemon; umask 77; ${lock}`);
+    const run = await orca.run(['run', '--', 'sh', '-c', `set -- $HOME $TMPDIR; ${lock}; echo $#`]);
+    expect(run).toMatchObject({ code: 0, stdout: '2\n' });
+    await expect.poll(() => fs.readdirSync(sandboxes), { timeout: 20_000 }).toEqual([]);
   });
 
   // A standalone pnpm keeps its store inside its own folder on PATH.

@@ -1,8 +1,8 @@
 // What the sandboxes of all sessions share.
 import { existsSync, readdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { homePaths } from '@orca/protocol/home';
 import { isInside } from '../config/files.ts';
+import { removePath } from '../store/folders.ts';
 import { Prober } from './backends/probe.ts';
 import { type Binaries, findBinaries } from './binaries.ts';
 import { Mark } from './marks.ts';
@@ -57,7 +57,7 @@ export class Sandboxes {
     const names = existsSync(folder) ? readdirSync(folder) : [];
     return Promise.allSettled([
       sweep([process.execPath, runner], Mark.leftIn(this.home)),
-      ...names.map((name) => rm(`${folder}/${name}`, { recursive: true, force: true })),
+      ...names.map((name) => removePath(`${folder}/${name}`)),
     ]);
   }
 

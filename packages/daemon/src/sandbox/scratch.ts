@@ -1,9 +1,9 @@
 // The folders that Orca keeps for a session's sandbox, and where the sandbox finds them.
 import { accessSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { homePaths } from '@orca/protocol/home';
 import { workspaceKey } from '../config/files.ts';
+import { removePath } from '../store/folders.ts';
 import type { Mount } from './policy.ts';
 
 /** `host` is the real path, and `inside` the one that commands use. */
@@ -59,6 +59,6 @@ export class Scratch {
 
   /** What a command made impossible to remove stays in Orca's private folder. */
   remove(): Promise<void> {
-    return rm(this.root, { recursive: true, force: true }).catch(() => {});
+    return removePath(this.root).catch(() => {});
   }
 }

@@ -36,8 +36,13 @@ export async function measurePath(root: string, pace: Pace): Promise<{ bytes: nu
 /** One file at a time: `fs.rm` would fill the thread pool that all sessions share, and fail on Go's read-only folders. */
 export async function removePath(path: string | Buffer): Promise<void> {
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return stats && unlink(path);
-  if ((stats.mode & 0o700) !== 0o700) await chmod(path, 0o700);
-  for (const entry of await entriesOf(Buffer.from(path))) await removePath(entry);
-  await rmdir(path);
+  try {
+    if (!stats?.isDirectory()) return stats && (await unlink(path));
+    if ((stats.mode & 0o700) !== 0o700) await chmod(path, 0o700);
+    for (const entry of await entriesOf(Buffer.from(path))) await removePath(entry);
+    await rmdir(path);
+  } catch (error) {
+    // A process that is ending may remove its own files meanwhile.
+    if (systemCode(error) !== 'ENOENT') throw error;
+  }
 }

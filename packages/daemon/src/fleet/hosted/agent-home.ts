@@ -1,6 +1,6 @@
 // A run's config home: a copy of the agent's kept one, so that nothing which a run plants there reaches the next.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
-import { cp, rm, symlink } from 'node:fs/promises';
+import { cp, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { homePaths } from '@orca/protocol/home';
 import { parseJson } from '@orca/protocol/text';
@@ -9,6 +9,7 @@ import { isTable } from '../../config/values.ts';
 import type { Mount } from '../../sandbox/policy.ts';
 import type { Runner } from '../../sandbox/runner-process.ts';
 import { inspect } from '../../sandbox/view/reveal.ts';
+import { removePath } from '../../store/folders.ts';
 import type { History } from './history.ts';
 import type { Profile } from './profiles.ts';
 
@@ -122,7 +123,7 @@ export class AgentHome {
   }
 
   remove(): Promise<void> {
-    return rm(this.#root, { recursive: true, force: true }).catch(() => {});
+    return removePath(this.#root).catch(() => {});
   }
 
   #keptPath(name: string): string {

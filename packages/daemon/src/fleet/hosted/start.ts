@@ -2,7 +2,6 @@
 
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename } from 'node:path';
 import type { Params, Rule } from '@orca/protocol';
@@ -15,6 +14,7 @@ import { Masker } from '../../secrets/masker.ts';
 import { secretsIn } from '../../secrets/variables.ts';
 import type { Session } from '../../sessions/session.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
+import { removePath } from '../../store/folders.ts';
 import { findPlace } from '../../workspace/root.ts';
 import { locate } from './installation.ts';
 import { allProfiles, argumentsFor, profileNamed } from './profiles.ts';
@@ -55,7 +55,7 @@ export async function startHosted(
   // What a login saves is kept, so it must see no project.
   const empty = login ? mkdtempSync(`${tmpdir()}/orca-login-`) : undefined;
   const cleanUp = async () => {
-    if (empty) await rm(empty, { recursive: true, force: true }).catch(() => {});
+    if (empty) await removePath(empty).catch(() => {});
   };
   const hosts = (patterns: string[] = [], decision: Rule['decision']) =>
     patterns.map((pattern): Rule => ({ tool: 'network', pattern, decision }));
