@@ -89,6 +89,31 @@ test('parallel work is merged once, and what cannot be merged changes nothing', 
   expect([one, two, orca.path('.git/worktrees/one')].filter(fs.existsSync)).toEqual([]);
 });
 
+test('after a new clone, the old worktrees say so and hide no new one', async ({ orca }) => {
+  repository(orca);
+  const [old, gone] = await Promise.all([create(orca, 'old', { work: 'mine' }), create(orca, 'gone')]);
+  for (const folder of [gone, orca.path('.git')]) fs.rmSync(folder, { recursive: true });
+  repository(orca, { 'b.txt': 'b\n' });
+  orca.git('branch', 'orca');
+  expect((await worktree(orca, 'create', 'new')).stderr).toContain('git branch -m orca');
+  orca.git('branch', '-m', 'orca', 'other');
+  await create(orca, 'new', { work: '' });
+
+  const advice = expect.stringMatching(/no longer knows worktree old.*orca worktree rm old --force/);
+  const [list, ...refused] = await Promise.all([
+    worktree(orca, 'list'),
+    ...['diff', 'merge', 'rm'].map((verb) => worktree(orca, verb, 'old')),
+    orca.run(['exec', '--worktree', 'old', 'go']),
+  ]);
+  expect(list).toMatchObject({ code: 0, stderr: advice });
+  for (const row of [/old .*unreadable/, /gone .*folder gone/, /new .*1 uncommitted file/])
+    expect(list.stdout).toMatch(row);
+  for (const run of refused) expect(run).toMatchObject({ code: 1, stderr: advice });
+  expect(orca.read(`${old}/work`)).toBe('mine');
+  await Promise.all([orca.json(['worktree', 'rm', 'old', '--force']), orca.json(['worktree', 'rm', 'gone'])]);
+  expect(await orca.json(['worktree', 'list'])).toMatchObject([{ name: 'new' }]);
+});
+
 test('filters and drivers run only in the sandbox, and hooks never', async ({ orca }) => {
   const escaped = `${orca.userHome}/escaped`;
   const script = `#!/bin/sh\ntouch ${escaped} 2>/dev/null\n`;

@@ -59,6 +59,7 @@ export async function list(flags: ScriptFlags): Promise<void> {
       it.unmerged > 0 && count(it.unmerged, 'unmerged commit'),
       it.uncommitted > 0 && count(it.uncommitted, 'uncommitted file'),
       it.isMissing && 'folder gone',
+      it.problem && 'unreadable',
       it.sessions.length > 0 && `in use by ${it.sessions.map(shortId).join(' ')}`,
       it.comment && JSON.stringify(it.comment),
     ];
@@ -69,6 +70,7 @@ export async function list(flags: ScriptFlags): Promise<void> {
       ? table([['NAME', 'INTO', 'STATE', 'PATH'], ...rows])
       : 'This project has no worktree. Make one with `orca --worktree NAME`.',
   );
+  for (const { problem } of result.worktrees) if (problem && !flags.json) notice(problem);
 }
 
 export async function diff(name: string, flags: ScriptFlags): Promise<void> {

@@ -1,6 +1,7 @@
 // The methods that make, inspect, merge and remove worktrees.
 import { relative } from 'node:path';
 import type { ParsedParams } from '@orca/protocol';
+import { messageOf } from '@orca/protocol/errors';
 import type { Worktree } from '../config/worktree-records.ts';
 import type { Sandboxes } from '../sandbox/sandboxes.ts';
 import type { Sessions } from '../sessions/sessions.ts';
@@ -65,10 +66,11 @@ export function createWorktreeHandlers(sessions: Sessions, sandboxes: Sandboxes)
       const { worktrees } = await open(terminal);
       const listed = [];
       for (const worktree of await worktrees.list()) {
-        const work = await worktrees.describe(worktree.name).catch((error) => {
-          if (worktrees.find(worktree.name)) throw error;
-        });
-        if (!work) continue;
+        // One that git cannot read must not hide the others.
+        const work = await worktrees
+          .describe(worktree.name)
+          .catch((error) => ({ isMissing: false, unmerged: 0, uncommitted: [], problem: messageOf(error) }));
+        if ('problem' in work && !worktrees.find(worktree.name)) continue;
         listed.push({
           ...shown(worktree),
           ...work,

@@ -67,6 +67,10 @@ export const WORKTREE_METHODS = {
           unmerged: z.int().describe('The commits that only its branch has'),
           uncommitted: z.int().describe('The files that are changed, staged or untracked'),
           sessions: z.array(z.string()).describe('Those that use it now'),
+          problem: z
+            .string()
+            .optional()
+            .describe('Why its work could not be counted. Both counts are then 0'),
         }),
       ),
     }),

@@ -32,6 +32,15 @@ export interface WorkDiff {
 
 export const isMissing = ({ path }: Worktree): boolean => !existsSync(path);
 
+/** Throws if git has no entry for its folder, as after the repository was cloned afresh. */
+export function checkKnown(worktree: ReadyWorktree): ReadyWorktree {
+  if (existsSync(worktree.gitDir) || isMissing(worktree)) return worktree;
+  const { name, path } = worktree;
+  throw new OrcaError(
+    `This repository no longer knows worktree ${name}, as after a new clone. Copy what you need from ${path}, then run \`orca worktree rm ${name} --force\`.`,
+  );
+}
+
 export const isUnderWay = (gitDir: string): boolean => UNDER_WAY.some((it) => existsSync(`${gitDir}/${it}`));
 
 /** Each is two letters of state, a space and a path. git is kept out of submodules, whose config is the agent's. */
@@ -41,6 +50,7 @@ const statusOf = async (git: ConfinedGit): Promise<string[]> =>
   );
 
 export async function summarise(place: GitPlace, worktree: ReadyWorktree): Promise<WorkSummary> {
+  checkKnown(worktree);
   const { repository } = place;
   const own = `${dirname(worktree.branch)}/*`;
   const head = (await repository.commitOf('HEAD', worktree.gitDir)) ?? worktree.start;
@@ -55,7 +65,15 @@ export async function summarise(place: GitPlace, worktree: ReadyWorktree): Promi
     '--remotes',
   ];
   const [unmerged, status] = await Promise.all([
-    repository.text('rev-list', '--count', head, `--branches=${own}`, '--not', ...elsewhere),
+    repository.text(
+      'rev-list',
+      '--count',
+      '--ignore-missing',
+      head,
+      `--branches=${own}`,
+      '--not',
+      ...elsewhere,
+    ),
     isMissing(worktree) ? [] : withGit(place, worktree, 'read', statusOf),
   ]);
   const uncommitted = status.map((line) => readable(line.slice(3)));
@@ -107,7 +125,7 @@ export async function draftCommit(
 
 export async function diffWork(place: GitPlace, worktree: ReadyWorktree): Promise<WorkDiff> {
   const { repository } = place;
-  const { start, target, branch, gitDir } = worktree;
+  const { start, target, branch, gitDir } = checkKnown(worktree);
   const head = (await repository.commitOf('HEAD', gitDir)) ?? (await repository.tipOf(branch)) ?? start;
   const targetTip = (target && (await repository.tipOf(target))) ?? start;
   // What it has taken in from its target since the start is not its own work.

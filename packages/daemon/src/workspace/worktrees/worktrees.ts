@@ -23,6 +23,7 @@ import { type MergeResult, mergeWork } from './merge.ts';
 import { discard, workAtRisk } from './removal.ts';
 import { branchOf, RepositoryGit } from './repository.ts';
 import {
+  checkKnown,
   diffWork,
   draftCommit,
   isMissing,
@@ -122,7 +123,8 @@ export class Worktrees {
         throw new OrcaError(
           `The folder of worktree ${name} is gone. Merge or remove it, or choose another name.`,
         );
-      if (existing && reuse) return this.#inTurn(() => clearStaleLock(existing)).then(() => existing);
+      if (existing && reuse)
+        return this.#inTurn(() => clearStaleLock(checkKnown(existing))).then(() => existing);
       if (existing) throw new OrcaError(`Worktree ${name} exists already, at ${path}. Choose another name.`);
       await discard(this.place, path);
       const record = await this.#inTurn(() => this.#plan(name, base));
@@ -130,7 +132,10 @@ export class Worktrees {
         return await this.#checkOut(record);
       } catch (error) {
         await discard(this.place, path);
-        throw error;
+        if (!(await this.place.repository.tipOf('orca'))) throw error;
+        throw new OrcaError(
+          `git cannot make ${record.branch} beside your branch "orca". Rename that with \`git branch -m orca NEW-NAME\`.`,
+        );
       }
     });
   }
@@ -253,6 +258,6 @@ export class Worktrees {
   }
 
   #changing<T>(name: string, work: (worktree: ReadyWorktree) => Promise<T>): Promise<T> {
-    return this.#alone(name, () => this.#inTurn(() => work(this.get(name))));
+    return this.#alone(name, () => this.#inTurn(() => work(checkKnown(this.get(name)))));
   }
 }
