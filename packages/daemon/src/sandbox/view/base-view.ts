@@ -1,8 +1,7 @@
 // The part of a sandbox that stays the same for a turn: system, toolchains, Orca's own folders and the grants.
 
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
-import { shellWord } from '@orca/protocol/text';
 import { isInside } from '../../config/files.ts';
 import { projectOf } from '../../config/worktree-records.ts';
 import { HOME_CREDENTIALS, SYSTEM_CREDENTIALS } from '../../secrets/credential-files.ts';
@@ -19,6 +18,7 @@ import type { Scratch } from '../scratch.ts';
 import type { SandboxSpec } from '../spec.ts';
 import type { ForwardingSetup } from '../wire.ts';
 import { cover, reveal } from './reveal.ts';
+import { provideShims } from './shims.ts';
 import { findToolchains } from './toolchains.ts';
 
 /** Downloads that are too large to repeat for each workspace. They are shown read-only. */
@@ -27,7 +27,7 @@ const SHARED_DOWNLOADS = {
   COREPACK_HOME: '.cache/node/corepack',
 };
 
-export interface Confinement {
+export interface ViewOptions {
   spec: SandboxSpec;
   backend: Backend;
   scratch: Scratch;
@@ -38,7 +38,7 @@ export interface Confinement {
   proxyPort?: number;
 }
 
-export interface BaseView extends Confinement {
+export interface BaseView extends ViewOptions {
   host: HostPlace;
   git: HostGit;
   mounts: Mount[];
@@ -65,8 +65,8 @@ export function forwardingOf({ backend, scratch, spec }: BaseView): ForwardingSe
 
 export const writableFolders = ({ workspace, grants }: SandboxSpec): string[] => [workspace, ...grants.write];
 
-export async function baseView(confinement: Confinement): Promise<BaseView> {
-  const { spec, backend, scratch, binaries, orcaHome } = confinement;
+export async function baseView(options: ViewOptions): Promise<BaseView> {
+  const { spec, backend, scratch, binaries, orcaHome } = options;
   const { workspace, userHome, grants, readOnly } = spec;
   const writable = writableFolders(spec);
   const host = { env: spec.env, writable: [...writable, projectOf(orcaHome, workspace)] };
@@ -127,7 +127,7 @@ export async function baseView(confinement: Confinement): Promise<BaseView> {
     ...cacheEnvironment(scratch.cache.inside),
     ...NO_SIDE_TRIPS,
     ...commandEnvironment(spec),
-    ...proxyEnvironment(confinement.proxyUrl),
+    ...proxyEnvironment(options.proxyUrl),
     TMPDIR: scratch.temp.inside,
   };
   const isHomeEmpty = backend.isolates && userHome && accessTo(userHome, shown) === 'hidden';
@@ -165,7 +165,7 @@ export async function baseView(confinement: Confinement): Promise<BaseView> {
     writable.some((folder) => isInside(folder, settings.ignoreFile)) &&
     reveal(settings.ignoreFile, writable).length === 0;
   return {
-    ...confinement,
+    ...options,
     host,
     git,
     mounts,
@@ -210,17 +210,4 @@ function pnpmStore(workspace: string): string | undefined {
   )?.[1];
   const store = named && isAbsolute(named) ? dirname(resolve(named)) : '';
   return /pnpm/.test(store) && !/^\/(dev|proc|run)\//.test(store) ? store : undefined;
-}
-
-/** These never write, so they need not wait for Node to start. */
-const READING_GIT =
-  'status|diff|log|show|rev-parse|rev-list|ls-files|ls-tree|grep|blame|cat-file|describe|config|remote|init|clone|version|--version';
-
-function provideShims(scratch: Scratch, programs: { git: string; gh?: string }): void {
-  const shim = (...args: string[]) =>
-    `NODE_OPTIONS= exec ${[realpathSync.native(process.execPath), scratch.runner.inside, 'shim', ...args].map(shellWord).join(' ')} "$@"\n`;
-  const direct = `case $1 in ${READING_GIT}) exec ${shellWord(programs.git)} "$@";; esac\n`;
-  scratch.provide('bin/git', `#!/bin/sh\n${direct}${shim('git', programs.git)}`);
-  scratch.provide('bin/orca-sign', `#!/bin/sh\n${shim('sign', '')}`);
-  if (programs.gh) scratch.provide('bin/gh', `#!/bin/sh\n${shim('gh', programs.gh)}`);
 }
