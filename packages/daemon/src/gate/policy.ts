@@ -180,14 +180,11 @@ export const withholdsVariable = (policy: Policy, name: string): boolean =>
   );
 
 export const rulesForTool = (policy: Policy, name: string): SourcedRule[] =>
-  policy.toolRules.filter(({ tool }) => coversTool(tool, name));
-
-const coversTool = (ruleName: string, name: string): boolean =>
-  toolName(ruleName) === toolName(name) || coversMcpTool(ruleName, name);
+  policy.toolRules.filter(({ tool }) => toolName(tool) === toolName(name) || coversMcpTool(tool, name));
 
 /** Whether a rule denies every call of a tool, so that the model need not be offered it. */
 export const isToolDenied = (policy: Policy, name: string): boolean =>
-  policy.toolRules.some(({ decision, tool }) => decision === 'deny' && coversTool(tool, name));
+  rulesForTool(policy, name).some(({ decision }) => decision === 'deny');
 
 /** Looks a name up in the other letter case: one in the folder if there is any, else the folder's own. */
 function diskIgnoresCase(folder: string): boolean {

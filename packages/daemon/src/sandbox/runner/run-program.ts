@@ -27,7 +27,7 @@ export async function runProgram(
     const cause = systemCode(error) === 'ENOENT' ? `it, or the folder ${cwd}, was not found` : error.message;
     throw new OrcaError(`${file} could not start: ${cause}.`);
   });
-  const tree = new ProcessTree(id, child.pid);
+  const tree = ProcessTree.ofTask(id, child.pid);
   const [exited, closed] = [once(child, 'exit'), once(child, 'close')];
   let stderr = '';
   inbox.pipeTo(child.stdin);

@@ -60,7 +60,7 @@ export async function runTerminal(
       },
     }),
   );
-  const tree = new ProcessTree(id, terminal.pid);
+  const tree = ProcessTree.ofTask(id, terminal.pid);
   signal.addEventListener('abort', () => {
     terminal.kill('SIGHUP');
     void tree.terminate();

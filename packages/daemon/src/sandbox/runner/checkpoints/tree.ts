@@ -86,11 +86,7 @@ export class Tree {
   }
 
   isSecret(path: string): boolean {
-    return isCredentialName(path) || this.isDenied(path);
-  }
-
-  isDenied(path: string): boolean {
-    return this.secret.some((pattern) => pattern.test(this.absolute(path)));
+    return isCredentialName(path) || this.secret.some((pattern) => pattern.test(this.absolute(path)));
   }
 
   /** The state of any path. Its content is saved, unless `saves` is false. `isListed`: it comes from `list`. */

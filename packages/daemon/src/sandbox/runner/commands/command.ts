@@ -36,7 +36,7 @@ export class Command {
     this.#log = new OutputLog(() => host.tempPath());
     this.#pages = new OutputPages(this.#log, request.pty);
     this.#shell = startShell(request, host, pipes, (bytes) => this.#log.append(bytes));
-    this.#tree = new ProcessTree(request.taskId, this.#shell.pid);
+    this.#tree = ProcessTree.ofTask(request.taskId, this.#shell.pid);
     if (request.timeoutMs) this.#deadline = setTimeout(() => this.stop('timeout'), request.timeoutMs);
     this.#shellDone = this.#followShell();
     this.ended = this.#shellDone.then(() => this.#followSurvivors());

@@ -40,16 +40,23 @@ export const exitCodeOf = (code: number | null, killedBy: NodeJS.Signals | null)
 export class ProcessTree {
   #known: number[] = [];
   readonly #sessions: Set<number | undefined>;
-  readonly #entry: string;
 
-  /** `leader` is the command's shell, which leads a session of its own. `id` is its task's, or a dead runner's mark. */
-  constructor(
-    id: string,
+  /** `entry` is the text in the environment of each member. `leader` leads a session of its own. */
+  private constructor(
+    private readonly entry: string,
     private readonly leader?: number,
-    isMark = false,
   ) {
     this.#sessions = new Set([leader]);
-    this.#entry = `${TASK_VARIABLE}=${isMark ? id : `${marked(id)}\0`}`;
+  }
+
+  /** `leader` is the process that the task started with. */
+  static ofTask(taskId: string, leader: number | undefined): ProcessTree {
+    return new ProcessTree(`${TASK_VARIABLE}=${marked(taskId)}\0`, leader);
+  }
+
+  /** What is left of all the tasks of a runner that died. */
+  static ofMark(mark: string): ProcessTree {
+    return new ProcessTree(`${TASK_VARIABLE}=${mark}`);
   }
 
   /** A quick check for when the shell has just exited: it looks only at processes made since the shell. */
@@ -100,7 +107,7 @@ export class ProcessTree {
     const [state, , , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (!state || state === 'Z') return false;
     if (this.#sessions.has(Number(session))) return true;
-    if (!readProc(`${pid}/environ`).includes(this.#entry)) return false;
+    if (!readProc(`${pid}/environ`).includes(this.entry)) return false;
     // A sweep knows no leader, and learns of each here. That finds a child which has dropped the variable.
     if (!this.leader && Number(session) === pid) this.#sessions.add(pid);
     return true;
@@ -108,5 +115,5 @@ export class ProcessTree {
 }
 
 export async function sweep(marks: string[]): Promise<void> {
-  await Promise.all(marks.map((mark) => new ProcessTree(mark, undefined, true).terminate()));
+  await Promise.all(marks.map((mark) => ProcessTree.ofMark(mark).terminate()));
 }

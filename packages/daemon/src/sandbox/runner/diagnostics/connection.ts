@@ -9,7 +9,7 @@ import type { LanguageServer } from '../../wire.ts';
 import { signal } from '../commands/process-tree.ts';
 import type { Host } from '../host.ts';
 import type { CodeError } from './compare.ts';
-import type { FileChange } from './tree.ts';
+import type { FileChange } from './watcher.ts';
 
 /** A server would otherwise fetch types, modules or a toolchain, and in a sandbox the user would be asked about it. */
 const OFFLINE = {

@@ -3,7 +3,7 @@ import { basename, dirname, parse, relative } from 'node:path';
 import { escapeRegExp } from '@orca/protocol/text';
 import type { LanguageServer } from '../../wire.ts';
 import type { Host } from '../host.ts';
-import { runHelper } from '../search/program.ts';
+import { runHelper } from '../run-helper.ts';
 
 const MAX_DEPENDENTS = 10;
 const PATIENCE_MS = 500;

@@ -10,7 +10,7 @@ import type { Call } from '../call.ts';
 import { compare } from './compare.ts';
 import { Connection } from './connection.ts';
 import { dependents } from './dependents.ts';
-import { Tree } from './tree.ts';
+import { Watcher } from './watcher.ts';
 
 const MAX_CHANGED_FILES = 30;
 const MAX_OPENED_BYTES = 1024 * 1024;
@@ -32,7 +32,7 @@ function textOf(path: string): string | undefined {
 export class Checker {
   /** What each changed file held before the changes that are being judged. */
   readonly #before = new Map<string, string>();
-  #tree: Tree;
+  #watcher: Watcher;
   #connection?: Connection;
   #queue: Promise<unknown> = Promise.resolve();
   #failures = 0;
@@ -40,7 +40,7 @@ export class Checker {
   #failure?: string;
 
   constructor(private readonly server: LanguageServer) {
-    this.#tree = new Tree(server);
+    this.#watcher = new Watcher(server);
   }
 
   addChange(path: string, before: Buffer): void {
@@ -87,7 +87,7 @@ export class Checker {
 
   #start({ host, emit }: Call): Connection {
     emit('started');
-    this.#tree = new Tree(this.server);
+    this.#watcher = new Watcher(this.server);
     this.#connection = new Connection(this.server, host);
     return this.#connection;
   }
@@ -98,7 +98,7 @@ export class Checker {
     const connection = this.#connection?.isAlive ? this.#connection : this.#start(call);
     const edited = [...before.keys()];
     const [changes, others] = await Promise.all([
-      this.#tree.changes(),
+      this.#watcher.changes(),
       dependents(edited, server, call.host),
     ]);
     if (changes.some(({ path }) => server.projectFiles.includes(basename(path)))) {

@@ -2,7 +2,7 @@ import { OrcaError } from '@orca/protocol/errors';
 import { gitSettings, INERT_GIT, withoutFilters } from '@orca/protocol/git';
 import type { Listing, Requests } from '../../wire.ts';
 import type { Call } from '../call.ts';
-import { runHelper, TIME_LIMIT_SECONDS } from './program.ts';
+import { runHelper, TIME_LIMIT_SECONDS } from '../run-helper.ts';
 
 const MAX_LENGTH = 20_000;
 const PLAIN_OUTPUT = gitSettings(['color.status=false', 'core.quotePath=false', 'status.relativePaths=true']);

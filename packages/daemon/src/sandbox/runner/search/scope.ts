@@ -5,7 +5,7 @@ import { OrcaError } from '@orca/protocol/errors';
 import type { Listing, SearchRequest } from '../../wire.ts';
 import type { Call } from '../call.ts';
 import { explained, inspect, missing } from '../files/open.ts';
-import { type Exit, runHelper, TIME_LIMIT_SECONDS } from './program.ts';
+import { type Exit, runHelper, TIME_LIMIT_SECONDS } from '../run-helper.ts';
 
 const PAGE_LENGTH = 30_000;
 

@@ -2,7 +2,7 @@
 import { OrcaError } from '@orca/protocol/errors';
 import type { Requests, Results } from '../../wire.ts';
 import type { Call } from '../call.ts';
-import { runHelper } from '../search/program.ts';
+import { runHelper } from '../run-helper.ts';
 
 const MAX_HEAP_MB = 1024;
 

@@ -46,7 +46,7 @@ const packagesIn = (folder: string): string[] =>
     name.startsWith('@') ? packagesIn(`${folder}/${name}`) : /^(\.|__)/.test(name) ? [] : name,
   );
 
-export class Tree {
+export class Watcher {
   #stamps?: Map<string, string>;
 
   constructor(private readonly server: LanguageServer) {}
