@@ -8,8 +8,8 @@ import { type Consent, giveConsent, hasConsent } from '../config/consents.ts';
 import { type Answer, type Asked, Asker, type AskerOptions, denialIn, type Waiting } from './asker.ts';
 import { decide } from './decide.ts';
 import type { Effect } from './effects.ts';
-import type { Line } from './line.ts';
 import type { Policy } from './policy.ts';
+import type { QuestionQueue } from './question-queue.ts';
 import { RuleBook, type RuleBookOptions } from './rule-book.ts';
 import { describeRule, isExact, type Verdict } from './verdict.ts';
 
@@ -31,7 +31,7 @@ export type Authorization = { decidedBy: string } & (
 );
 
 export interface GateOptions extends RuleBookOptions, AskerOptions {
-  line: Line;
+  questions: QuestionQueue;
   /** For a hosted agent. A rule that was saved in answer to it would widen Orca's own agent, and not it. */
   offersNoRules?: boolean;
   /** The user said no, and nothing more. */
@@ -50,7 +50,7 @@ export class Gate {
   #restored?: Asked & { denial?: string; decidedBy: string };
 
   constructor(private readonly options: GateOptions) {
-    this.#approvedCommands = options.line.approvedCommands;
+    this.#approvedCommands = options.questions.approvedCommands;
     this.#approvedCommands.clear();
     this.rules = new RuleBook(options);
     this.#asker = new Asker(options);
@@ -60,7 +60,7 @@ export class Gate {
     return this.rules.policy;
   }
 
-  /** The model's own questions wait in the same line as approvals. */
+  /** The model's own questions wait in the same queue as approvals. */
   inquire(callId: string, questions: Question[]): Promise<Pick<Answer, 'answers' | 'message'>> {
     const target = questions.map(({ question }) => question).join('\n');
     const about = {
@@ -70,7 +70,7 @@ export class Gate {
       target,
       reason: 'The model has a question.',
     } as const;
-    return this.#inLine(
+    return this.#inQueue(
       async () => (await this.#asker.ask({ id: newId(), ...about, rules: [], questions })).answer ?? {},
     );
   }
@@ -81,7 +81,7 @@ export class Gate {
    */
   consent(callId: string, consent: Consent, reason: string): Promise<boolean> {
     const { orcaHome } = this.options.policy;
-    return this.#inLine(async () => {
+    return this.#inQueue(async () => {
       if (hasConsent(orcaHome, consent)) return true;
       if (this.options.onUnanswerable) return false;
       const about = {
@@ -112,11 +112,11 @@ export class Gate {
     if (isSameCall && (await question.preview?.()) === restored.approval.preview)
       return this.#approve({ effects, decidedBy: restored.decidedBy });
     if (!('suggestions' in settled)) return settled;
-    return this.#inLine(() => this.#askUntilSettled(question, effects));
+    return this.#inQueue(() => this.#askUntilSettled(question, effects));
   }
 
-  #inLine<T>(ask: () => Promise<T>): Promise<T> {
-    return this.options.line.join(ask, this.options.signal);
+  #inQueue<T>(ask: () => Promise<T>): Promise<T> {
+    return this.options.questions.join(ask, this.options.signal);
   }
 
   /** Returns the rules that the answer added. The first answer wins. */

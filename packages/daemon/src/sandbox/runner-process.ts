@@ -42,7 +42,7 @@ export interface Channel<Ending> {
 export type DriverChannel = Channel<string>;
 
 /** If it could not start or its runner died, the code is 127 and `stderr` says why. */
-export type Program = Channel<Results['program']>;
+export type ProgramChannel = Channel<Results['program']>;
 
 export interface RunnerObserver {
   onTaskEnded(runner: Runner, taskId: string, progress: Progress): void;
@@ -141,7 +141,7 @@ export class Runner {
   readonly openDriver = (): DriverChannel => this.#open('driver', null, messageOf);
 
   /** Whoever opens one must read its output, and limit it. */
-  openProgram(request: Requests['program']): Program {
+  openProgram(request: Requests['program']): ProgramChannel {
     const taskId = randomUUID();
     this.programs.add(taskId);
     const program = this.#open('program', { ...request, taskId }, (error) => ({

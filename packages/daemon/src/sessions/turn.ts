@@ -92,7 +92,7 @@ export class Turn {
           withContinuation(draft, plan, () => this.#budget.spend),
           actor,
         ),
-      line: host.family.line,
+      questions: host.family.questions,
       offersNoRules: plan.program?.kind === 'hosted',
       project: this.#project,
       onChange: () => host.family.handDown(this),

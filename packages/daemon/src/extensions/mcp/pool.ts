@@ -1,7 +1,7 @@
 // The daemon's running MCP servers. One lives for as long as a session holds it.
 import { homePaths } from '@orca/protocol/home';
 import { Mark } from '../../sandbox/marks.ts';
-import { type Program, Runner, type RunnerObserver } from '../../sandbox/runner-process.ts';
+import { type ProgramChannel, Runner, type RunnerObserver } from '../../sandbox/runner-process.ts';
 import type { Sandboxes } from '../../sandbox/sandboxes.ts';
 import type { GiveWay } from '../../store/pace.ts';
 import type { StdioLaunch } from './launch.ts';
@@ -42,7 +42,7 @@ export class McpPool {
   }
 
   /** With exactly the environment of `launch`. */
-  openUnconfined({ argv, cwd, env }: StdioLaunch, umask: number | undefined): Program {
+  openUnconfined({ argv, cwd, env }: StdioLaunch, umask: number | undefined): ProgramChannel {
     const runner = this.#runners.get(umask) ?? this.#startRunner(umask);
     const program = runner.openProgram({ argv, cwd, env });
     void program.exited.then(() => {

@@ -3,7 +3,7 @@
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { waitFor } from '@orca/protocol/wait';
 import { readLines } from '../../sandbox/lines.ts';
-import type { Program } from '../../sandbox/runner-process.ts';
+import type { ProgramChannel } from '../../sandbox/runner-process.ts';
 import { MAX_MESSAGE_BYTES, sdk } from './sdk.ts';
 
 /** To end by itself, once its input has. */
@@ -17,7 +17,7 @@ export interface Link {
 }
 
 /** `onLost` gets the cause when the server ends unasked. */
-export function stdioLink(program: Program, onLost: (cause: string) => void): Link {
+export function stdioLink(program: ProgramChannel, onLost: (cause: string) => void): Link {
   const transport: Transport = {
     async start() {
       readLines(program.output, MAX_MESSAGE_BYTES, (line) => {

@@ -2,7 +2,7 @@
 import type { Confinement } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
 import { hostEnvironment } from '../../sandbox/host-programs.ts';
-import type { Program } from '../../sandbox/runner-process.ts';
+import type { ProgramChannel } from '../../sandbox/runner-process.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import { writableFolders } from '../../sandbox/view/base-view.ts';
 import { currentLimits } from '../plugins/installed.ts';
@@ -91,7 +91,11 @@ export async function runScript(
   return { stdout: stdout.toWellFormed(), stderr, exitCode, dropped: printed - stdout.length, failure };
 }
 
-async function start(script: Script, env: Record<string, string>, place: ScriptPlace): Promise<Program> {
+async function start(
+  script: Script,
+  env: Record<string, string>,
+  place: ScriptPlace,
+): Promise<ProgramChannel> {
   const { sandbox } = place;
   const { spec } = sandbox;
   const argv = ['/bin/sh', '-c', script.command];

@@ -4,7 +4,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { ParsedParams, Result } from '@orca/protocol';
 import { libraryProgram } from '../../config/libraries.ts';
-import type { Program, Runner } from '../../sandbox/runner-process.ts';
+import type { ProgramChannel, Runner } from '../../sandbox/runner-process.ts';
 import type { Requests, TerminalInput } from '../../sandbox/wire.ts';
 import type { Masker } from '../../secrets/masker.ts';
 import type { Emulator, Size } from './screen/emulator.ts';
@@ -18,10 +18,10 @@ const FRAME_MS = 8;
 const MAX_REPLIES_AT_ONCE = 1000;
 
 export class HostedTerminal {
-  readonly exited: Program['exited'];
+  readonly exited: ProgramChannel['exited'];
   /** Why Orca ended the program, if it did so for the terminal's sake. */
   fault?: string;
-  readonly #program: Program;
+  readonly #program: ProgramChannel;
   readonly #thread: Worker;
   readonly #calls = new Map<number, (result: unknown) => void>();
   readonly #changes = new EventEmitter().setMaxListeners(0);

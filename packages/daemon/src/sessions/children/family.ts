@@ -1,7 +1,7 @@
 // A session's ties to its parent and its children, while they are in memory.
 import type { EventOf, SessionEvent } from '@orca/protocol';
-import { Line } from '../../gate/line.ts';
 import { unreadablePaths } from '../../gate/policy.ts';
+import { QuestionQueue } from '../../gate/question-queue.ts';
 import type { Session } from '../session.ts';
 import type { Turn } from '../turn.ts';
 import { relayed } from './relay.ts';
@@ -13,7 +13,7 @@ export class Family {
   /** Whose sandbox the session works in. */
   readonly landlord: Session;
   readonly seats: Seats;
-  readonly line: Line;
+  readonly questions: QuestionQueue;
   readonly #children = new Set<Session>();
 
   constructor(
@@ -26,7 +26,7 @@ export class Family {
     this.root = above?.root ?? session;
     this.landlord = above && isInside ? above.landlord : session;
     this.seats = above?.seats ?? new Seats();
-    this.line = above?.line ?? new Line();
+    this.questions = above?.questions ?? new QuestionQueue();
     if (above) above.#children.add(session);
   }
 

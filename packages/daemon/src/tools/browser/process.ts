@@ -5,7 +5,7 @@ import * as z from 'zod';
 import type { BrowserReport, BrowserSetup, BrowserStep, ToBrowser } from '../../sandbox/browser-wire.ts';
 import { readLines } from '../../sandbox/lines.ts';
 import { SandboxProxy } from '../../sandbox/network/proxy.ts';
-import type { Program, Runner } from '../../sandbox/runner-process.ts';
+import type { ProgramChannel, Runner } from '../../sandbox/runner-process.ts';
 import type { BrowserAccess } from './access.ts';
 import type { Traffic } from './traffic.ts';
 
@@ -47,7 +47,7 @@ export class BrowserProcess {
 
   private constructor(
     readonly runner: Runner,
-    private readonly program: Program,
+    private readonly program: ProgramChannel,
     private readonly traffic: Traffic,
   ) {
     program.output.on('error', () => program.kill());

@@ -1,5 +1,5 @@
-/** One question at a time, since the answer to one may settle the next. A session and its descendants share a line. */
-export class Line {
+/** One question at a time, since the answer to one may settle the next. A session and its descendants share a queue. */
+export class QuestionQueue {
   /** The commands that the user has just read and allowed. A child's may run in its parent's sandbox. */
   readonly approvedCommands = new Set<string>();
   #last: Promise<unknown> = Promise.resolve();
