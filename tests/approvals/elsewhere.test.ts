@@ -2,6 +2,7 @@
 import { expect } from 'vitest';
 import { Client } from '../daemon/client.ts';
 import { closing, payloads } from '../exec/helpers.ts';
+import { daemonWithHeldClock } from '../support/clock.ts';
 import { bash, say, together } from '../support/model.ts';
 import { test } from '../support/orca.ts';
 
@@ -69,8 +70,11 @@ test('a rule is saved for every project only when asked, and only if one can cov
 
 test('silence never approves', async ({ orca, model }) => {
   model.script(bash('touch a'));
-  const run = await orca.run([...WAITING, '--max-wall-time-secs', '2', 'go']);
-  expect(run.code).toBe(4);
+  const { clock } = await daemonWithHeldClock(orca);
+  const run = orca.start([...WAITING, '--max-wall-time-secs', '2', 'go']);
+  await run.event('approval.requested');
+  clock.release();
+  expect((await run.done).code).toBe(4);
   expect(payloads(run, 'approval.resolved')).toMatchObject([{ decision: 'deny' }]);
   expect([await orca.json(['approvals']), orca.exists('a')]).toEqual([[], false]);
 });

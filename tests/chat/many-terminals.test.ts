@@ -127,7 +127,8 @@ test('ps lists the sessions, and with --watch answers, attaches and stops', asyn
   model,
   terminals,
 }) => {
-  const dashboard = terminals.orca(['ps', '--watch']);
+  // Wide enough for a workspace in any temporary folder.
+  const dashboard = terminals.orca(['ps', '--watch'], { cols: 200 });
   await dashboard.shows('No sessions yet');
   model.script(bash('touch made'), hang());
   await (await terminals.chat(['--mode', 'suggest', 'needs an answer'])).shows('Allow once');

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { heldClock } from '../support/clock.ts';
 import { bash, call, say } from '../support/model.ts';
 import { test } from '../support/terminal.ts';
 import { finishes, held, sessionsOf } from './helpers.ts';
@@ -10,9 +11,11 @@ test('typing and pasting never answer a panel, and a denial can carry a note', a
 }) => {
   const reply = held();
   model.script(reply, say('Understood.'));
-  const terminal = await terminals.chat(['--mode', 'suggest', 'go']);
-  // Someone who types without looking up: each key follows the echo of the one before.
+  const clock = heldClock(orca);
+  const terminal = await terminals.chat(['--mode', 'suggest', 'go'], { env: { NODE_OPTIONS: clock.flag } });
+  // Someone who types without looking up, and never pauses for a whole second.
   const typeOne = async () => {
+    clock.advance(900);
     const before = terminal.cursor.column;
     terminal.press(before < 40 ? '1' : 'ctrl+u');
     await terminal.until(() => terminal.cursor.column !== before);
@@ -22,6 +25,8 @@ test('typing and pasting never answer a panel, and a denial can carry a note', a
   while (!terminal.screen.includes('Allow once')) await typeOne();
   for (let more = 0; more < 5; more++) await typeOne();
   terminal.press('ctrl+u');
+  await terminal.until(() => terminal.cursor.column === 0);
+  clock.release();
 
   await terminal.shows('press a number');
   terminal.press('enter');

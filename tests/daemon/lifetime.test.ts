@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { commandPid, endless, held, JSONL } from '../exec/helpers.ts';
+import { daemonWithHeldClock } from '../support/clock.ts';
 import { bash, call, hang, say } from '../support/model.ts';
 import { CHECKOUT, test } from '../support/orca.ts';
 import { ended, isAlive } from '../support/process.ts';
@@ -126,8 +127,9 @@ test('approvals that nobody watches move to the newer daemon, if their tool is t
 test('a turn keeps an idle timeout off, and an idle daemon writes nothing', async ({ orca, model }) => {
   const step = held(say('ok'));
   model.script(step);
-  const { pid } = await orca.json(['daemon', 'start', '--idle-timeout', '3']);
+  const { pid, clock } = await daemonWithHeldClock(orca, '--idle-timeout=1');
   const id = (await orca.run(['exec', '--detach', 'go'])).stdout.trim();
+  clock.release();
 
   // A second daemon with a longer timeout is the clock: by its end, the first would have gone.
   const files = () =>

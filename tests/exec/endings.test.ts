@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { daemonWithHeldClock } from '../support/clock.ts';
 import { bash, call, hang, say, together } from '../support/model.ts';
 import { test } from '../support/orca.ts';
 import { ended, isAlive } from '../support/process.ts';
@@ -7,6 +8,11 @@ import { closing, commandPid, endless, held, JSONL, payloads } from './helpers.t
 const look = () => call('glob', { pattern: '*' });
 
 test('each limit ends the turn with 4, and a resumed turn has a fresh budget', async ({ orca, model }) => {
+  const { clock } = await daemonWithHeldClock(orca);
+  const outOfTime = () => {
+    clock.advance(1000);
+    return hang();
+  };
   const cases = [
     [['--max-turns', '1'], look(), { turn_budget: { max_turns: 1 } }],
     [
@@ -15,7 +21,7 @@ test('each limit ends the turn with 4, and a resumed turn has a fresh budget', a
       { tool_call_budget: { max_tool_calls: 1 } },
     ],
     [['--max-budget', '0.000001'], look(), { cost_budget: { max_cost_usd_micros: 1 } }],
-    [['--max-wall-time-secs', '1'], hang(), { wall_time_budget: { max_wall_time_ms: 1000 } }],
+    [['--max-wall-time-secs', '1'], outOfTime, { wall_time_budget: { max_wall_time_ms: 1000 } }],
   ];
   for (const [flags, step, reason] of cases) {
     model.script(step);

@@ -56,9 +56,11 @@ test('each agent has a token of its own, for its own things, until that is revok
   expect((await b.json('orca mail inbox')).messages).toEqual([]);
 
   const client = await Client.open(orca);
-  await client.call('session/attach', { session: a.id });
+  const { session } = await client.call('session/attach', { session: a.id });
   const waiting = a.sh('orca mail wait --wait-ms 600000');
-  await client.event('tool.started');
+  await client.until(() =>
+    client.events.some(({ type, seq }) => type === 'tool.started' && seq > session.lastSeq),
+  );
   await orca.json(['control', 'revoke', a.id]);
   expect(await waiting).toContain('revoked');
   expect(await a.sh('orca mail inbox')).toContain('revoked');

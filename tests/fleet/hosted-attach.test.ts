@@ -93,7 +93,7 @@ test('a flood and a stalled terminal cost no one else, and no output is lost', a
   const [stalled, watching] = [terminals.orca(['attach', id]), terminals.orca(['attach', id])];
   await Promise.all([stalled, watching].map((it) => it.shows(/^\d+$/m)));
   process.kill(stalled.child.pid, 'SIGSTOP');
-  expect(await states(orca)).toEqual(['working']);
+  await expect.poll(() => states(orca), { timeout: 20_000 }).toEqual(['working']);
   expect((await orca.play([])).code).toBe(0);
   orca.write({ enough: '' });
   await watching.until(() => watching.screen.includes('n3000'));

@@ -11,7 +11,6 @@ const hook = (event, command, more = '') =>
 const GUARD = `case $ORCA_TOOL_TARGET in
   refuse) echo '{"action":"deny","reason":"not today"}';;
   crash) echo oops >&2; exit 3;;
-  hang) sleep 60;;
   unknown) echo '{"action":"ask"}';;
   garbled) echo '{"action":"deny","reason":"a "quote""}';;
   invalid) echo '{"action":"modify","modified_arguments":{"command":1}}';;
@@ -23,11 +22,14 @@ esac`;
 test('a pre-tool hook blocks or changes a call, and the gate has the last word', async ({ orca, model }) => {
   orca.write({ [`${orca.home}/hooks/guard.sh`]: GUARD, kept: '' });
   orca.configure(
-    hook('pre_tool_use', 'sh ~/.orca/hooks/guard.sh', 'tool = "Bash"\ntimeout_secs = 1') +
+    hook('pre_tool_use', 'sh ~/.orca/hooks/guard.sh', 'tool = "Bash"') +
+      hook('pre_tool_use', 'sleep 60', 'tool = "glob"\ntimeout_secs = 1') +
       hook('post_tool_use', 'echo formatted >> "$ORCA_TOOL_TARGET"; echo untidy; exit 1', 'tool = "write_*"'),
   );
   const blocked = ['refuse', 'crash', 'hang', 'unknown', 'garbled', 'invalid', 'forbidden', 'rm kept'];
-  const commands = [...blocked, `: ${'x'.repeat(70_000)}`, 'rewrite'].map((it) => bash(it));
+  const commands = [...blocked, `: ${'x'.repeat(70_000)}`, 'rewrite'].map((it) =>
+    it === 'hang' ? call('glob', { pattern: '*' }) : bash(it),
+  );
   const run = await orca.play([together(...commands, call('write_file', { path: 'new', content: 'x\n' }))], {
     mode: 'auto-edit',
     args: ['--deny', 'bash:rm *'],

@@ -158,7 +158,9 @@ test('a few tools are defined in the first request, before their server has star
 });
 
 test('odd names, schemas, sizes and deaths each give a sound result', async ({ orca, model }) => {
-  orca.configure(odd(orca, 'odd', 'tool_timeout_ms = 1000\ndisabled_tools = ["hidden"]'));
+  orca.configure(
+    odd(orca, 'odd', 'disabled_tools = ["hidden"]') + odd(orca, 'timed', 'tool_timeout_ms = 1000'),
+  );
   const names = () => [...model.results[0].matchAll(/^\{"name":"(\w+)"/gm)].map(([, name]) => name);
   const run = await orca.play([
     call('mcp_tools', { server: 'odd' }),
@@ -168,7 +170,9 @@ test('odd names, schemas, sizes and deaths each give a sound result', async ({ o
           .slice(0, 6)
           .map((name) => use(name)),
       ),
-    together(...['hidden', 'grow', 'hang', 'plod'].map((name) => use(`mcp__odd__${name}`))),
+    together(
+      ...['odd__hidden', 'odd__grow', 'timed__hang', 'timed__plod'].map((name) => use(`mcp__${name}`)),
+    ),
     together(use('mcp__odd__sprout'), use('mcp__odd__big')),
     () =>
       bash(
@@ -198,6 +202,8 @@ test('odd names, schemas, sizes and deaths each give a sound result', async ({ o
     'ran ref',
   ]);
   expect(hung).toContain('silent for 1 s');
+  // A death starts a server again, and a timeout does not.
+  expect(logOf(orca).filter(({ pids }) => pids)).toHaveLength(3);
   expect(big.length).toBeLessThan(31_000);
   expect(saved).toContain('5050012\\nthe very end');
   expect(died).toMatch(/exited with code 9.*\s+out of widgets/);

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { daemonWithHeldClock } from '../support/clock.ts';
 import { call, chunk, raw, say, sse } from '../support/model.ts';
 import { test } from '../support/orca.ts';
 import {
@@ -62,13 +63,16 @@ test('a wait is shared by one account only, and ends on an interrupt or a deadli
   model,
 }) => {
   model.script(wait('240'), say('ok'));
+  const { clock } = await daemonWithHeldClock(orca);
   const first = start(orca);
   expect((await first.event('provider.retry')).payload).toMatchObject({ delay_ms: 240_000 });
   first.child.kill('SIGINT');
   expect((await first.done).code).toBe(130);
 
-  const second = await exec(orca, ['--max-wall-time-secs', '1']);
-  expect([second.code, retries(second), model.requests.length]).toEqual([4, ['rate_limit'], 1]);
+  const second = start(orca, ['--max-wall-time-secs', '1']);
+  await second.event('provider.retry');
+  clock.advance(1000);
+  expect([(await second.done).code, retries(second), model.requests.length]).toEqual([4, ['rate_limit'], 1]);
   const other = await exec(orca, ['--api-key', 'another-account']);
   expect([other.code, retries(other)]).toEqual([0, []]);
 });

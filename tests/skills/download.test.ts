@@ -55,7 +55,13 @@ test('a download is limited, stops with its client, and leaves nothing after a c
   });
   const url = `https://127.0.0.1:${await listen(server)}`;
   const add = (name) => orca.start(['skill', 'add', `${url}/${name}`]);
-  const leftovers = () => fs.readdirSync(`${orca.home}/run/sandboxes`);
+  const folder = `${orca.home}/run/sandboxes`;
+  const leftovers = () => fs.readdirSync(folder);
+  async function cleanedUp() {
+    const watcher = fs.watch(folder).unref();
+    while (leftovers().length > 0) await once(watcher, 'change');
+    watcher.close();
+  }
 
   expect((await orca.json(['skill', 'add', `${url}/source`])).skills).toMatchObject([
     { id: 'pdf', pin: { commit } },
@@ -68,7 +74,7 @@ test('a download is limited, stops with its client, and leaves nothing after a c
   const [socket] = await once(server, 'silent');
   interrupted.child.kill('SIGINT');
   await new Promise((resolve) => socket.on('close', resolve));
-  await expect.poll(leftovers).toEqual([]);
+  await cleanedUp();
 
   const cutOff = add('silent');
   const [orphan] = await once(server, 'silent');
@@ -76,5 +82,5 @@ test('a download is limited, stops with its client, and leaves nothing after a c
   orphan.destroy();
   await cutOff.done;
   await orca.json(['skill', 'list']);
-  await expect.poll(leftovers).toEqual([]);
+  await cleanedUp();
 });

@@ -90,8 +90,10 @@ test('a child is forked, steered and resumed, and agents stay as the first turn 
   const seen = scriptAgents(model, {
     go: [
       together(subagent('audit', { subagent_type: 'auditor' }), subagent('twin', { context: 'fork' })),
-      (request) => {
+      async (request) => {
         [first] = startedIds(request);
+        // An earlier message would be part of its first request.
+        while (seen.audit.length === 0) await model.request(model.requests.length + 1);
         return call('subagent_message', { task_id: first, message: 'and hurry' });
       },
       say('too early'),

@@ -124,6 +124,20 @@ export class Orca {
     await ended(pid);
   }
 
+  /** For a failed test: a timeout alone does not say what it waited for. */
+  describe() {
+    const log = path.join(this.home, 'state/daemon.log');
+    const running = this.#runs.filter(({ hasEnded }) => !hasEnded);
+    return [
+      ...running.map(
+        ({ child, stdout, stderr }) =>
+          `Still running: ${child.spawnargs.join(' ').slice(0, 500)}\nstdout: ${stdout.slice(-1500)}\nstderr: ${stderr.slice(-1500)}`,
+      ),
+      `The model got ${this.model.requests.length} request(s).`,
+      `The daemon's log ends with:\n${this.exists(log) ? this.read(log).slice(-3000) : '(none)'}`,
+    ].join('\n\n');
+  }
+
   async close() {
     for (const run of this.#runs) run.child.kill('SIGKILL');
     await Promise.all(this.#runs.map((run) => run.done));

@@ -12,9 +12,10 @@ export const test = base.extend({
     await use(model);
     await model.close();
   },
-  orca: async ({ model }, use) => {
+  orca: async ({ model, task }, use) => {
     const orca = new Orca(model);
     await use(orca);
+    if (task.result?.state === 'fail') console.error(orca.describe());
     await orca.close();
   },
 });

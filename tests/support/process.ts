@@ -10,7 +10,7 @@ export class Run extends EventEmitter {
   child;
   /** Resolves, once the process has ended, with its `code`, `signal`, `stdout`, `stderr` and `events`. */
   done;
-  #ended = false;
+  hasEnded = false;
 
   constructor(file, args, { input, ...options }) {
     super();
@@ -28,7 +28,7 @@ export class Run extends EventEmitter {
       });
     }
     this.done = once(this.child, 'close').then(([code, signal]) => {
-      this.#ended = true;
+      this.hasEnded = true;
       this.emit('change');
       const { stdout, stderr } = this;
       // Inherited, or a failed comparison would parse any output as JSON, and report only that.
@@ -50,7 +50,7 @@ export class Run extends EventEmitter {
     for (;;) {
       const value = check(this);
       if (value) return value;
-      if (this.#ended) throw new Error(`The process ended first.\n${this.stdout}\n${this.stderr}`);
+      if (this.hasEnded) throw new Error(`The process ended first.\n${this.stdout}\n${this.stderr}`);
       await once(this, 'change');
     }
   }

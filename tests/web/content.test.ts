@@ -85,7 +85,6 @@ test('text, JSON and images pass, in any charset and compression', async ({ orca
 });
 
 test('each failure names its cause', async ({ orca }) => {
-  orca.configure('[web]\ntimeout_ms = 1500');
   const gzipped = (body) => reply('text/plain', body, { 'content-encoding': 'gzip' });
   const cases = [
     [
@@ -101,7 +100,6 @@ test('each failure names its cause', async ({ orca }) => {
       (response) => response.writeHead(200, { 'content-length': 99 }).write('a', () => response.socket.end()),
       /closed before/,
     ],
-    [(response) => response.write('and never more'), /did not answer in full within 1.5 s/],
     [(response) => response.socket.end('SSH-2.0\r\n'), /not HTTP/],
     [(response, { url }) => redirect(url)(response), /more than 10 times/],
     [redirect('file:///nonexistent'), /redirects to is not an http/],
@@ -118,6 +116,11 @@ test('each failure names its cause', async ({ orca }) => {
   ];
   const { results } = await orca.play([together(...urls.map(([url]) => get(url)))]);
   expect(results).toEqual(urls.map(([, expected]) => expect.stringMatching(expected)));
+
+  // Only now, since it would also cut short a case that is merely slow.
+  orca.configure('[web]\ntimeout_ms = 1500');
+  const endless = await serve({ '/': (response) => response.write('and never more') });
+  expect((await orca.play([get(endless.url)])).results[0]).toContain('did not answer in full within 1.5 s');
 });
 
 test('later pages come from the copy that the first was cut from', async ({ orca, model }) => {
