@@ -73,7 +73,12 @@ export class Desktop {
     const driver = path.join(CHECKOUT, 'dist/driver.cjs');
     desktop.#services = new Run(process.execPath, [driver, 'desktop'], { env: base, input: null });
     const { env, error } = await desktop.#services.until(({ events }) => events[0]);
-    if (error) throw new Error(error);
+    if (error) {
+      desktop.#services.child.stdin.end();
+      await desktop.#services.done;
+      fs.rmSync(desktop.root, { recursive: true, force: true });
+      throw new Error(error);
+    }
     const { ORCA_DESKTOP_HOME: _home, ...own } = Object.fromEntries(
       Object.entries(env).filter(([, value]) => value),
     );

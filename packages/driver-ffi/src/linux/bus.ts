@@ -18,8 +18,8 @@ export class Bus {
   readonly #direct = new Map<string, Connection | undefined>();
   readonly #pids = new Map<string, Promise<number>>();
 
-  constructor(address: string) {
-    this.#shared = new Connection(address);
+  constructor(address: string, callMs?: number) {
+    this.#shared = new Connection(address, { callMs });
   }
 
   /** Undefined on a desktop that has none. The display's comes first: over SSH, the session bus may be another's. */
@@ -32,8 +32,8 @@ export class Bus {
     return address ? new Bus(address) : undefined;
   }
 
-  static async addressFrom(sessionAddress: string): Promise<string> {
-    const session = new Connection(sessionAddress);
+  static async addressFrom(sessionAddress: string, callMs?: number): Promise<string> {
+    const session = new Connection(sessionAddress, { callMs });
     const launcher: Address = ['org.a11y.Bus', '/org/a11y/bus'];
     return session.call<string>(launcher, 'org.a11y.Bus.GetAddress').finally(() => session.close());
   }
@@ -84,7 +84,8 @@ export class Bus {
     const root: Address = [name, ROOT_PATH];
     let peer: Connection | undefined;
     try {
-      peer = new Connection(await this.call<string>(root, 'Application.GetApplicationBusAddress'), true);
+      const address = await this.call<string>(root, 'Application.GetApplicationBusAddress');
+      peer = new Connection(address, { isPeer: true });
       // A sandboxed app names a socket that is not to be found from here.
       await peer.call(root, 'org.a11y.atspi.Accessible.GetRole');
       return peer;

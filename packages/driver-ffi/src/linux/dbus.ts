@@ -22,9 +22,11 @@ export class DBusError extends Error {
 export class Connection {
   isClosed = false;
   readonly #bus: MessageBus;
+  readonly #callMs: number;
 
   /** A peer is an app's own socket, with no bus behind it. */
-  constructor(address: string, isPeer = false) {
+  constructor(address: string, { isPeer = false, callMs = CALL_MS } = {}) {
+    this.#callMs = callMs;
     // An app supplies the address, and other kinds of address can name a program to run.
     const [, kind, path = ''] = /(?:^|;)unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address) ?? [];
     if (!kind) throw new Error(`The D-Bus address ${address} is not a Unix socket.`);
@@ -43,7 +45,7 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const gone = () => new DBusError(DISCONNECTED, 'The app or its accessibility bus has gone.');
       if (this.isClosed) throw gone();
-      this.#bus.invoke(message, { timeout: CALL_MS }, (error, ...values) => {
+      this.#bus.invoke(message, { timeout: this.#callMs }, (error, ...values) => {
         if (!error) resolve(values.length > 1 ? values : values[0]);
         else if (error.name === 'TimeoutError')
           reject(new Error('The app does not answer. Observe it again shortly.'));

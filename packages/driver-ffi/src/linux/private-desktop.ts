@@ -82,8 +82,9 @@ async function start(folder: string, services: ChildProcess[]): Promise<Record<s
   ]);
   own.DBUS_SESSION_BUS_ADDRESS = session;
 
-  const [display, address] = await Promise.all([Display.open(), Bus.addressFrom(session)]);
-  await new Bus(address).call(REGISTRY, 'Accessible.GetChildren');
+  // Each of these two calls starts a service, which can take longer than an app is given to answer.
+  const [display, address] = await Promise.all([Display.open(), Bus.addressFrom(session, START_MS)]);
+  await new Bus(address, START_MS).call(REGISTRY, 'Accessible.GetChildren');
   // Openbox announces itself before it listens, and misses a window that comes in between. So it has to obey first.
   const isManaged = async () => {
     await display.tellWindowManager(display.root, '_NET_NUMBER_OF_DESKTOPS', [1]);
