@@ -111,6 +111,21 @@ test('a pull that rebases leaves out the commits that a forced push removed', as
   ]);
 });
 
+test('a pull fails if its branch is gone from the remote, or is of another remote', async ({ orca }) => {
+  repository(orca);
+  await outside(
+    orca,
+    `git clone -q --bare . ../far.git; git remote add origin ../far.git; git remote add other ../far.git
+    git push -qu origin main; git switch -qc topic; git push -qu origin topic; git -C ../far.git branch -qD topic`,
+  );
+  const pulls = ['git pull -q', 'git switch -q main && git pull -q other', 'git pull -q'];
+  expect([...(await attended(orca, pulls, 'allow --save'))]).toMatchObject([
+    { exit_code: 1, output: expect.stringContaining('fetched nothing to merge') },
+    { exit_code: 1, output: expect.stringContaining('fetched nothing to merge') },
+    { exit_code: 0 },
+  ]);
+});
+
 test('push and pull use a credential helper, which the pre-push hook cannot reach', async ({ orca }) => {
   repository(orca, undefined, '[credential]\nhelper = store\n');
   const host = await gitServer(orca);

@@ -1,6 +1,9 @@
 // The second half of a pull. The fetch ran outside the sandbox, and this runs inside, on what was fetched.
+import { readTextFile } from '../../config/text-file.ts';
 import type { HostGit } from '../git/host-git.ts';
 import type { GitCommand } from '../git/risks.ts';
+
+const MAX_LISTING_BYTES = 64 * 1024 * 1024;
 
 export interface Pull {
   options: string[];
@@ -9,15 +12,20 @@ export interface Pull {
   branch: string;
   /** The remote-tracking ref of what is pulled. */
   tracking: string;
-  /** Whether the command line named what to pull. */
-  isNamed: boolean;
+  gitDir: string;
 }
 
 export async function finishPull(git: HostGit, pull: Pull): Promise<Pick<GitCommand, 'name' | 'args'>> {
-  const { options, tracking, isNamed } = pull;
+  const { options, tracking, gitDir } = pull;
+  // What is to be merged comes first, with nothing in the second column. The tracking ref outlives its branch.
+  const listing = readTextFile(`${gitDir}/FETCH_HEAD`, { maxBytes: MAX_LISTING_BYTES });
+  const [, fetched] = /^([0-9a-f]+)\t\t/.exec(listing ?? '') ?? [];
+  if (!fetched)
+    throw new Error(
+      "git fetched nothing to merge: this branch's upstream is gone, or is on another remote. Name a remote and a branch.",
+    );
   // A tag has no tracking branch, nor has every branch in a clone of a single one.
-  const fetched = isNamed && (await git.ask('rev-parse', '--verify', 'FETCH_HEAD'));
-  if (fetched && fetched !== (await git.ask('rev-parse', '--verify', tracking)))
+  if (fetched !== (await git.ask('rev-parse', '--verify', tracking)))
     return { name: 'pull', args: [...options, '.', fetched] };
   const rebase = rebaseOptions(pull);
   // A pull from `.` looks for no fork point, and would bring back the commits that a forced push removed.

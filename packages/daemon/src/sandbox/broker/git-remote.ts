@@ -93,7 +93,7 @@ export async function planRemote(
     config,
     branch,
     tracking: `refs/remotes/${remote}/${merged}`,
-    isNamed: refs.length > 0,
+    gitDir: repository.gitDir,
   };
   return merged ? { uses, run, andThen: () => finishPull(git, pull) } : undefined;
 }
