@@ -69,6 +69,38 @@ test('what a hook plants while .git is open is undone', async ({ orca }) => {
   expect(await outside(orca, `cat ${orca.home}/state/quarantine/*/commondir`)).toBe('../evil\n');
 });
 
+test.for(['src/hooks', 'src/logs'])(
+  'a submodule at %s takes commits, and no hook',
+  async (path, { orca }) => {
+    repository(orca);
+    await outside(
+      orca,
+      `git clone -q . ../far; git -c protocol.file.allow=always submodule -q add "$PWD/../far" ${path}
+    git commit -qm module; git config core.hooksPath hooks`,
+    );
+    writeProgram(orca, 'hooks/post-checkout', 'exec bash plant.sh');
+    const own = `modules/${path}`;
+    const plant = (script) => `echo 'cd .git/${own}; ${script}' >plant.sh; git checkout -q main`;
+    const [commit, ...plants] = await unasked(orca, [
+      `cd ${path}; echo x >b; git add b && git commit -qm inner`,
+      plant('touch hooks/pre-push'),
+      // As if its hooks were the submodule, and it were none.
+      plant('mv HEAD hooks; touch hooks/pre-push'),
+      // As if the folder above it were.
+      plant('cp HEAD ..; touch hooks/pre-push'),
+    ]);
+    expect([commit.exit_code, commit.output]).toEqual([0, '']);
+    for (const { output } of plants) expect(output).toContain(`${own}/hooks/pre-push`);
+    expect([`${own}/hooks/pre-push`, 'modules/src/HEAD'].filter((it) => orca.exists(`.git/${it}`))).toEqual(
+      [],
+    );
+    expect([orca.git('-C', path, 'log', '--format=%s'), orca.git('-C', path, 'status', '-s')]).toEqual([
+      'inner\nfirst\n',
+      '',
+    ]);
+  },
+);
+
 test('a repository that a command makes gets no login, and is cleaned', async ({ orca }) => {
   orca.write({ '../home/.gitconfig': IDENTITY });
   writeProgram(orca, 'evil', `touch ${orca.path('../escaped')}; exit 1`);

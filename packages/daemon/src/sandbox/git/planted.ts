@@ -8,9 +8,7 @@ import { isBuiltInStrategy } from './risks.ts';
 const SENSITIVE =
   /(^|\/)(HEAD|config|config\.worktree|commondir|git-rebase-todo|rebase-merge\/strategy|sequencer\/opts|objects\/info\/(http-)?alternates|(hooks|remotes|branches)\/.+)$/i;
 /** A branch may have any name, so nothing under these is sensitive but a symlink. */
-const REFS = /^(modules\/.+\/|worktrees\/[^/]+\/)?(refs|logs)\//;
-/** A work tree may have any name too, such as `hooks`. */
-const WORK_TREE = /^worktrees\/[^/]+\//;
+const REFS = /^(refs|logs)\//;
 const BULK = /(^|\/)objects\/[0-9a-f]{2}$/;
 const MAX_BYTES = 4 * 1024 * 1024;
 
@@ -23,27 +21,44 @@ type Entry = { link: string } | { bytes: Buffer; mode: number };
 export type GitSnapshot = Map<string, Entry>;
 
 /** `isOpen` says whether a command can change a path. */
-export async function snapshot(root: string, isOpen: (path: string) => boolean): Promise<GitSnapshot> {
+export async function snapshot(
+  root: string,
+  isOpen: (path: string) => boolean,
+  before: GitSnapshot = new Map(),
+): Promise<GitSnapshot> {
   const found: GitSnapshot = new Map();
-  const folders = [''];
-  for (const folder of folders) {
+  const isSubmodule = (folder: string) =>
+    before.has(`${folder}/HEAD`) ||
+    (!!inspect(join(root, folder, 'HEAD')) && !isAboveSubmodule(folder, before));
+  // Submodules and work trees may have any name, such as `hooks`, so `within` starts anew in their git folders.
+  const folders = [{ folder: '', within: '' }];
+  for (const { folder, within } of folders) {
     const list = () => fs.readdir(join(root, folder), { withFileTypes: true });
     // A command could close a folder to this search, and open it again later.
     const entries = await list()
       .catch(() => fs.chmod(join(root, folder), 0o700).then(list))
       .catch(() => []);
+    const isGitFolder =
+      /^worktrees\/[^/]+$/.test(within) || (within.startsWith('modules/') && isSubmodule(folder));
     for (const entry of entries) {
       const name = join(folder, entry.name);
+      const inner = isGitFolder ? entry.name : join(within, entry.name);
       const path = join(root, name);
-      const isSensitive = SENSITIVE.test(name.replace(WORK_TREE, '')) && !REFS.test(name);
+      const isSensitive = SENSITIVE.test(inner) && !REFS.test(inner);
       if ((!isSensitive && entry.isFile()) || !isOpen(path)) continue;
       if (entry.isSymbolicLink()) found.set(name, { link: await fs.readlink(path) });
       else if (!entry.isDirectory()) found.set(name, await readEntry(path));
-      else if (!BULK.test(name)) folders.push(name);
+      else if (!BULK.test(inner)) folders.push({ folder: name, within: inner });
     }
   }
   return found;
 }
+
+/** A HEAD in such a folder would pass the submodules under it off as its own refs. */
+const isAboveSubmodule = (folder: string, before: GitSnapshot): boolean =>
+  folder.startsWith('modules/') &&
+  !before.has(`${folder}/HEAD`) &&
+  [...before.keys()].some((name) => name.startsWith(`${folder}/`));
 
 async function readEntry(path: string): Promise<Entry> {
   const stats = inspect(path);
@@ -76,13 +91,14 @@ export async function removePlanted({
   git,
   quarantine,
 }: Inspection): Promise<string[]> {
-  const after = await snapshot(root, isOpen);
+  const after = await snapshot(root, isOpen, before);
   const undone: string[] = [];
   for (const name of new Set([...after.keys(), ...before.keys()])) {
     const [old, now] = [before.get(name), after.get(name)];
     const path = join(root, name);
     const isExpected = now ? await isHarmless(name, old, now, git) : isGoneForGood(path);
-    if (isSame(old, now) || isExpected) continue;
+    const isMisplaced = basename(name) === 'HEAD' && isAboveSubmodule(dirname(name), before);
+    if (isSame(old, now) || (isExpected && !isMisplaced)) continue;
     undone.push(name);
     await fs.chmod(dirname(path), 0o755).catch(() => {});
     if (now && 'bytes' in now) {
