@@ -22,3 +22,13 @@ export function waitFor(
     if (signal?.aborted) done();
   });
 }
+
+/** Makes a function that starts each piece of work once the one before it has ended, well or badly. */
+export function oneAtATime(): <T>(work: () => Promise<T>) => Promise<T> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}

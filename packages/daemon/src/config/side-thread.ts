@@ -1,7 +1,9 @@
 // A function that runs in a thread, since its input decides how long it takes and every session shares the daemon's loop.
+
 import { once } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
 import { messageOf } from '@orca/protocol/errors';
+import { oneAtATime } from '@orca/protocol/wait';
 
 const IDLE_MS = 10_000;
 
@@ -9,14 +11,12 @@ const IDLE_MS = 10_000;
 export class SideThread {
   #worker?: Worker;
   #idle?: NodeJS.Timeout;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = oneAtATime();
 
   constructor(private readonly program: string) {}
 
   ask(args: unknown[]): Promise<unknown> {
-    const answer = this.#last.then(() => this.#ask(args));
-    this.#last = answer.catch(() => {});
-    return answer;
+    return this.#inOrder(() => this.#ask(args));
   }
 
   async #ask(args: unknown[]): Promise<unknown> {

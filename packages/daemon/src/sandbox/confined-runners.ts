@@ -1,4 +1,5 @@
 // The runners inside a sandbox. One is replaced once its policy no longer fits the grants and the disk.
+import { oneAtATime } from '@orca/protocol/wait';
 import type { Backend } from './backends/backend.ts';
 import { Enclosure, type EnclosureOptions } from './enclosure.ts';
 import { compare, type SandboxPolicy } from './policy.ts';
@@ -19,7 +20,7 @@ export class ConfinedRunners {
   /** The last is the current one. The others are narrower, and stay for the sake of their tasks. */
   readonly #policies = new Map<Runner, SandboxPolicy>();
   #enclosure?: Enclosure;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = oneAtATime();
 
   constructor(private readonly options: Options) {}
 
@@ -67,20 +68,13 @@ export class ConfinedRunners {
   }
 
   async endAll(): Promise<void> {
-    await this.#queue;
-    await Promise.all([...this.#policies.keys()].map((runner) => runner.close()));
+    await this.#inOrder(() => Promise.all([...this.#policies.keys()].map((runner) => runner.close())));
   }
 
   /** Call once every runner of the session has ended. */
   async cleanUp(): Promise<void> {
     await this.#checkNewRepositories();
     await this.#enclosure?.close();
-  }
-
-  #inOrder<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   async #current({ runsCommand }: { runsCommand: boolean }): Promise<Runner> {

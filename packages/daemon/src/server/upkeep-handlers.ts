@@ -1,6 +1,8 @@
 // The methods for memory, search, usage and storage.
+
 import type { Caller } from '@orca/protocol';
 import { OrcaError } from '@orca/protocol/errors';
+import { oneAtATime } from '@orca/protocol/wait';
 import { listMemory, remember } from '../agent/memory.ts';
 import { loadSettings } from '../config/load.ts';
 import { memoryFiles } from '../config/memory-files.ts';
@@ -22,8 +24,8 @@ interface Services extends StorageServices {
 
 export function createUpkeepHandlers(services: Services) {
   const { home, store, sandboxes, workspaceOf } = services;
-  /** One at a time, or two would each remove enough to meet the limit. */
-  let pruning: Promise<unknown> = Promise.resolve();
+  /** Two at once would each remove enough to meet the limit. */
+  const pruning = oneAtATime();
 
   async function holdsSecret(text: string, { env }: Caller, { workspace, userHome }: Place) {
     const settings = await loadSettings({ home, workspace, env });
@@ -69,9 +71,7 @@ export function createUpkeepHandlers(services: Services) {
 
     async 'storage/prune'(limits, { connection }) {
       const { pruneStorage } = await import('./storage.ts');
-      const result = pruning.then(() => pruneStorage(limits, services, createPace(connection.left)));
-      pruning = result.catch(() => {});
-      return result;
+      return pruning(() => pruneStorage(limits, services, createPace(connection.left)));
     },
   } satisfies Partial<Handlers>;
 }

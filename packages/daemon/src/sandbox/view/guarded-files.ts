@@ -1,8 +1,10 @@
 // Finds the files in a folder that commands must not see or change: `.env` files, and those that rules name.
 // Folders are read again only when they have changed, so that this can be asked before every command.
+
 import { type BigIntStats, type Dirent, readdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { setImmediate as nextTick } from 'node:timers/promises';
+import { oneAtATime } from '@orca/protocol/wait';
 import { isEnvFile } from '../../secrets/variables.ts';
 import { inspect } from './reveal.ts';
 
@@ -45,7 +47,7 @@ export class GuardedFiles {
   readonly #stamps = new Map<string, string>();
   readonly #found = new Map<string, GuardedFile[]>();
   #fullCheck = { at: 0, tookMs: 0 };
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = oneAtATime();
 
   constructor(
     private readonly root: string,
@@ -55,9 +57,7 @@ export class GuardedFiles {
 
   /** Some of the files may be gone already. */
   current({ thorough }: { thorough: boolean }): Promise<GuardedFile[]> {
-    const result = this.#queue.then(() => this.#check(thorough));
-    this.#queue = result.catch(() => {});
-    return result;
+    return this.#inOrder(() => this.#check(thorough));
   }
 
   async #check(thorough: boolean): Promise<GuardedFile[]> {

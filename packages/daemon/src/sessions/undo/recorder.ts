@@ -1,7 +1,9 @@
 // Takes a turn's checkpoints. A file tool needs only its own file saved; a command needs the whole workspace.
+
 import { relative } from 'node:path';
 import type { SessionEvent } from '@orca/protocol';
 import { messageOf, systemCode } from '@orca/protocol/errors';
+import { oneAtATime } from '@orca/protocol/wait';
 import { isInside } from '../../config/files.ts';
 import type { Effect } from '../../gate/effects.ts';
 import type { Policy } from '../../gate/policy.ts';
@@ -63,7 +65,8 @@ export class Recorder implements Follower {
   #isOver = false;
   #guests = 0;
   #problem?: string;
-  #queue: Promise<unknown> = Promise.resolve();
+  /** The turn's children call at any time, and each look builds on the last. */
+  readonly #inOrder = oneAtATime();
 
   constructor(private readonly options: RecorderOptions) {
     const { log, checkpoints } = options;
@@ -113,13 +116,6 @@ export class Recorder implements Follower {
 
   beforeCommand(): Promise<void> {
     return this.#inOrder(() => this.#beforeCommand());
-  }
-
-  /** The turn's children call at any time, and each look builds on the last. */
-  #inOrder<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   /** A scan would take a file tool's unfinished change for someone else's. */

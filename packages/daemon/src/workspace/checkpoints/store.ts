@@ -1,8 +1,10 @@
 // One workspace's checkpoints on disk. The daemon only moves packs in and out; a runner makes and reads them.
+
 import { randomBytes } from 'node:crypto';
 import { accessSync, appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { copyFile, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { oneAtATime } from '@orca/protocol/wait';
 import {
   Index,
   JOB_RESULTS,
@@ -34,7 +36,7 @@ export class CheckpointStore {
   #users = 0;
   #sweeping: Promise<unknown> = Promise.resolve();
   #isCollectionDue = false;
-  #upkeep: Promise<unknown> = Promise.resolve();
+  readonly #inOrder = oneAtATime();
 
   constructor(
     readonly folder: string,
@@ -181,12 +183,6 @@ export class CheckpointStore {
     }
     for (const name of await readdir(`${this.folder}/packs`).catch(ifMissing([])))
       if (!needed.has(name)) await rm(this.#pack(name), { force: true });
-  }
-
-  #inOrder(work: () => Promise<void>): Promise<void> {
-    const result = this.#upkeep.then(work);
-    this.#upkeep = result.catch(() => {});
-    return result;
   }
 
   #makeFolder(): void {
