@@ -92,7 +92,7 @@ test('a pull that rebases leaves out the commits that a forced push removed', as
     `save() { touch $1; git add $1; git commit -qm $1; }
     save removed; git clone -q --bare . ../far.git; git remote add origin ../far.git; git fetch -q; git branch -qu origin/main
     git reset -q --hard HEAD~; save theirs; git push -qf ../far.git main
-    git reset -q --hard origin/main; save mine; git branch -q second; git config pull.rebase true`,
+    git reset -q --hard origin/main; save mine; git branch -q second; git branch -q third; git config pull.rebase true`,
   );
   const log = 'git log --format=%s';
   const results = await attended(
@@ -101,6 +101,7 @@ test('a pull that rebases leaves out the commits that a forced push removed', as
       `! git pull -q --ff-only 2>/dev/null && ${log}`,
       `git pull -q 2>/dev/null && ${log}`,
       `git switch -q second && echo x >mine && git pull -q --rebase --autostash origin main >/dev/null 2>&1 && ${log} && cat mine`,
+      `git stash -q && git switch -q --detach third && git pull -q origin main 2>/dev/null && ${log}`,
     ],
     'allow --save',
   );
@@ -108,6 +109,8 @@ test('a pull that rebases leaves out the commits that a forced push removed', as
     'mine\nremoved\nfirst\n',
     'mine\ntheirs\nfirst\n',
     'mine\ntheirs\nfirst\nx\n',
+    // As git itself does on a detached HEAD.
+    'mine\nremoved\ntheirs\nfirst\n',
   ]);
 });
 

@@ -8,7 +8,7 @@ const MAX_LISTING_BYTES = 64 * 1024 * 1024;
 export interface Pull {
   options: string[];
   config: Map<string, string>;
-  /** The branch that is checked out. */
+  /** The branch that is checked out. Empty on a detached HEAD. */
   branch: string;
   /** The remote-tracking ref of what is pulled. */
   tracking: string;
@@ -29,7 +29,8 @@ export async function finishPull(git: HostGit, pull: Pull): Promise<Pick<GitComm
     return { name: 'pull', args: [...options, '.', fetched] };
   const rebase = rebaseOptions(pull);
   // A pull from `.` looks for no fork point, and would bring back the commits that a forced push removed.
-  return rebase && (await wasRewritten(git, tracking))
+  // On a detached HEAD git looks for none either, and keeps them.
+  return rebase && pull.branch && (await wasRewritten(git, tracking))
     ? { name: 'rebase', args: [...rebase, '--fork-point', tracking] }
     : { name: 'pull', args: [...options, '.', tracking] };
 }
