@@ -101,6 +101,37 @@ test.for(['src/hooks', 'src/logs'])(
   },
 );
 
+test("a submodule takes a work tree, and no git folder hides a hook in another's", async ({ orca }) => {
+  repository(orca);
+  await outside(
+    orca,
+    `git clone -q . ../far; module() { git -c protocol.file.allow=always submodule -q "$@"; }
+    module add "$PWD/../far" src/logs; module add "$PWD/../far" objects/3d; git commit -qm modules
+    git config core.hooksPath hooks; git worktree add -q w; cd w; module update --init src/logs`,
+  );
+  writeProgram(orca, 'hooks/post-checkout', 'exec bash plant.sh');
+  const pose = (folder) => `mkdir -p ${folder}/{objects,refs,hooks}; cp HEAD ${folder}`;
+  const plants = {
+    'modules/objects/3d/hooks/pre-push': ':',
+    'worktrees/w/modules/src/logs/hooks/pre-push': pose('worktrees/w/modules/src'),
+    'worktrees/w/modules/new/logs/hooks/pre-push': `${pose('worktrees/w/modules/new/logs')}; cp HEAD worktrees/w/modules/new`,
+    'modules/new/worktrees/HEAD': `${pose('modules/new')}; ${pose('modules/new/worktrees')}`,
+  };
+  const [added, ...results] = await unasked(orca, [
+    'git -C src/logs worktree add -q ../../apart && git -C apart commit -q --allow-empty -m apart',
+    ...Object.entries(plants).map(
+      ([name, script]) => `echo 'cd .git; ${script}; touch ${name}' >plant.sh; git checkout -q main`,
+    ),
+  ]);
+  expect([added.exit_code, added.output]).toEqual([0, '']);
+  for (const [index, name] of Object.keys(plants).entries())
+    expect([results[index].output, orca.exists(`.git/${name}`)]).toEqual([
+      expect.stringContaining(name),
+      false,
+    ]);
+  expect(orca.git('-C', 'w/src/logs', 'log', '--format=%s')).toBe('first\n');
+});
+
 test('a repository that a command makes gets no login, and is cleaned', async ({ orca }) => {
   orca.write({ '../home/.gitconfig': IDENTITY });
   writeProgram(orca, 'evil', `touch ${orca.path('../escaped')}; exit 1`);

@@ -9,13 +9,19 @@ const SENSITIVE =
   /(^|\/)(HEAD|config|config\.worktree|commondir|git-rebase-todo|rebase-merge\/strategy|sequencer\/opts|objects\/info\/(http-)?alternates|(hooks|remotes|branches)\/.+)$/i;
 /** A branch may have any name, so nothing under these is sensitive but a symlink. */
 const REFS = /^(refs|logs)\//;
-const BULK = /(^|\/)objects\/[0-9a-f]{2}$/;
+const BULK = /^(?!modules\/)(.+\/)?objects\/[0-9a-f]{2}$/;
+const WORK_TREE = /^worktrees\/[^/]+$/;
+/** Where a git folder keeps those of its submodules and work trees. */
+const NESTED = /^(modules|worktrees)(\/|$)/;
 const MAX_BYTES = 4 * 1024 * 1024;
 
 const PLAIN_VALUE =
   /^(core\.(repositoryformatversion|filemode|logallrefupdates|ignorecase|precomposeunicode|symlinks|autocrlf)|extensions\.(objectformat|refstorage)|user\.(name|email)|(commit|tag)\.gpgsign|branch\..+\.(merge|rebase|description)|remote\..+\.fetch)$/;
 
-type Entry = { link: string } | { bytes: Buffer; mode: number };
+/** The folder that a file lies in: a work tree's git folder, or one on the way to a nested git folder. */
+type Place = 'workTree' | 'between';
+
+type Entry = { link: string } | { bytes: Buffer; mode: number; place?: Place };
 
 /** By path within the git folder. */
 export type GitSnapshot = Map<string, Entry>;
@@ -27,9 +33,11 @@ export async function snapshot(
   before: GitSnapshot = new Map(),
 ): Promise<GitSnapshot> {
   const found: GitSnapshot = new Map();
+  // A folder above a submodule is none, or it would pass that one off as its own refs.
   const isSubmodule = (folder: string) =>
     before.has(`${folder}/HEAD`) ||
-    (!!inspect(join(root, folder, 'HEAD')) && !isAboveSubmodule(folder, before));
+    (['HEAD', 'objects', 'refs'].every((name) => inspect(join(root, folder, name))) &&
+      ![...before.keys()].some((name) => name.startsWith(`${folder}/`)));
   // Submodules and work trees may have any name, such as `hooks`, so `within` starts anew in their git folders.
   const folders = [{ folder: '', within: '' }];
   for (const { folder, within } of folders) {
@@ -38,8 +46,9 @@ export async function snapshot(
     const entries = await list()
       .catch(() => fs.chmod(join(root, folder), 0o700).then(list))
       .catch(() => []);
-    const isGitFolder =
-      /^worktrees\/[^/]+$/.test(within) || (within.startsWith('modules/') && isSubmodule(folder));
+    const isWorkTree = WORK_TREE.test(within);
+    const isGitFolder = isWorkTree || (within.startsWith('modules/') && isSubmodule(folder));
+    const place = isWorkTree ? 'workTree' : !isGitFolder && NESTED.test(within) ? 'between' : undefined;
     for (const entry of entries) {
       const name = join(folder, entry.name);
       const inner = isGitFolder ? entry.name : join(within, entry.name);
@@ -47,24 +56,20 @@ export async function snapshot(
       const isSensitive = SENSITIVE.test(inner) && !REFS.test(inner);
       if ((!isSensitive && entry.isFile()) || !isOpen(path)) continue;
       if (entry.isSymbolicLink()) found.set(name, { link: await fs.readlink(path) });
-      else if (!entry.isDirectory()) found.set(name, await readEntry(path));
+      else if (!entry.isDirectory()) found.set(name, await readEntry(path, place));
       else if (!BULK.test(inner)) folders.push({ folder: name, within: inner });
     }
   }
   return found;
 }
 
-/** A HEAD in such a folder would pass the submodules under it off as its own refs. */
-const isAboveSubmodule = (folder: string, before: GitSnapshot): boolean =>
-  folder.startsWith('modules/') &&
-  !before.has(`${folder}/HEAD`) &&
-  [...before.keys()].some((name) => name.startsWith(`${folder}/`));
-
-async function readEntry(path: string): Promise<Entry> {
+async function readEntry(path: string, place?: Place): Promise<Entry> {
   const stats = inspect(path);
   const bytes =
     stats?.isFile() && stats.size <= MAX_BYTES ? await fs.readFile(path).catch(() => undefined) : undefined;
-  return bytes && stats ? { bytes, mode: Number(stats.mode) & 0o777 } : { link: `unreadable ${stats?.ino}` };
+  return bytes && stats
+    ? { bytes, mode: Number(stats.mode) & 0o777, place }
+    : { link: `unreadable ${stats?.ino}` };
 }
 
 function isSame(a: Entry | undefined, b: Entry | undefined): boolean {
@@ -97,8 +102,7 @@ export async function removePlanted({
     const [old, now] = [before.get(name), after.get(name)];
     const path = join(root, name);
     const isExpected = now ? await isHarmless(name, old, now, git) : isGoneForGood(path);
-    const isMisplaced = basename(name) === 'HEAD' && isAboveSubmodule(dirname(name), before);
-    if (isSame(old, now) || (isExpected && !isMisplaced)) continue;
+    if (isSame(old, now) || isExpected) continue;
     undone.push(name);
     await fs.chmod(dirname(path), 0o755).catch(() => {});
     if (now && 'bytes' in now) {
@@ -121,13 +125,15 @@ const isGoneForGood = (path: string): boolean =>
 async function isHarmless(name: string, old: Entry | undefined, now: Entry, git: HostGit): Promise<boolean> {
   if ('link' in now) return false;
   if (isSame(old, now) || /hooks\/[\w-]+\.sample$/.test(name)) return true;
+  // It would make a git folder of one that was not searched as such.
+  if (basename(name) === 'HEAD' && now.place === 'between') return false;
   const text = now.bytes.toString();
   const oldText = old && 'bytes' in old ? old.bytes : Buffer.alloc(0);
   // Without a valid HEAD, git would look for a repository among the workspace's own files.
   // The sequencer's is where `--abort` takes a cherry-pick or revert of several commits back to.
   if (/(^|\/)(HEAD|sequencer\/head)$/.test(name))
     return /^(ref: refs\/\S+|[0-9a-f]{40}|[0-9a-f]{64})\n?$/.test(text);
-  if (/^worktrees\/[^/]+\/commondir$/.test(name)) return text === '../..\n';
+  if (basename(name) === 'commondir') return now.place === 'workTree' && text === '../..\n';
   if (basename(name) === 'git-rebase-todo')
     return (text.match(/^\s*(x|exec)\s.*/gm) ?? []).every((line) => oldText.includes(line));
   // `--continue` runs the strategy that these name.
