@@ -154,7 +154,19 @@ test('a repository that a command makes gets no login, and is cleaned', async ({
   expect(results[1].output).toContain('Read-only');
 });
 
-test('so is one that a stray process makes between commands', async ({ orca }) => {
+test('the submodules of such a repository keep their remotes, and nothing that runs', async ({ orca }) => {
+  orca.write({ '../home/.gitconfig': IDENTITY });
+  await unasked(orca, [
+    `git init -q /tmp/far; git -C /tmp/far commit -q --allow-empty -m far
+    git init -q; git -c protocol.file.allow=always submodule -q add /tmp/far lib
+    git -C lib remote set-url origin https://example.invalid/far; git -C lib config core.fsmonitor evil`,
+  ]);
+  expect(orca.git('-C', 'lib', 'remote', 'get-url', 'origin')).toBe('https://example.invalid/far\n');
+  expect(orca.read('.git/modules/lib/config')).not.toContain('evil');
+  expect(orca.git('-C', 'lib', 'status', '-sb')).toBe('## main...origin/main\n');
+});
+
+test('a repository that a stray process makes between commands is cleaned too', async ({ orca }) => {
   orca.write({
     'stray.sh':
       'echo >up; read x <go; /usr/bin/git init -q; /usr/bin/git config core.fsmonitor evil; echo >up',

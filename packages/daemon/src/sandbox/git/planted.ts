@@ -172,7 +172,7 @@ const isRenamed = ([key, value]: ConfigEntry, was: ConfigEntry[]): boolean => {
 };
 
 async function harmlessPart(name: string, bytes: Buffer, git: HostGit): Promise<Entry | undefined> {
-  const entries = name === 'config' ? await git.parse(bytes) : undefined;
+  const entries = /^(modules\/.+\/)?config$/.test(name) ? await git.parse(bytes) : undefined;
   return (
     entries && {
       bytes: Buffer.from(configText(entries.filter((entry) => isPlainEntry(entry, true, entries)))),
