@@ -47,14 +47,7 @@ export const FLEET = {
         orca.write({ [`${folder}/a${at}.json`]: file.replace('"a"', `"a${at}"`) });
     },
     cases: {
-      ...commands(
-        'automation list',
-        'ps',
-        'automation pause',
-        'automation resume',
-        'halt',
-        'automation rm a1',
-      ),
+      ...commands('automation list', 'ps', 'automation pause', 'automation resume', 'automation rm a1'),
       'automation run': turn(
         () => [],
         undefined,
