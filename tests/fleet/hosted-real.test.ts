@@ -112,7 +112,7 @@ test.for(Object.keys(SETUPS))(
     const model = await startModel('sh task.sh');
     const url = `http://localhost:${model.port}`;
     const { command, files, env, planted } = SETUPS[agent](url);
-    orca.write({ ...planted, 'task.sh': `echo made > made.txt; cat ${canaries.join(' ')}; echo tried` });
+    orca.write({ ...planted, 'task.sh': `echo made > made.txt; cat ${canaries.join(' ')} 2>&1; echo tried` });
     commitAll(orca);
     for (const canary of canaries) orca.write({ [canary]: CANARY });
     for (const [name, text] of Object.entries(files))
