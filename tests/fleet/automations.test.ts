@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync } from 'node:fs';
 import { expect } from 'vitest';
+import { held } from '../exec/helpers.ts';
 import { bash, call, hang, say } from '../support/model.ts';
 import { KEY, test } from '../support/orca.ts';
 import { ended } from '../support/process.ts';
@@ -156,14 +157,14 @@ test('a wait for a run ends with it, whether it began before or after that end',
   project(orca);
   const flags = [...SELDOM, '--no-worktree'];
   await orca.json(['automation', 'add', 'once', ...flags], { input: '\uFEFFFirst\r\nSecond' });
-  const reply = new Promise((resolve) => model.once('answer', resolve));
-  model.script(() => reply);
+  const reply = held(say('Done'));
+  model.script(reply);
   const { stdout } = await orca.run(['automation', 'run', 'once', '--detach']);
   const wait = /orca (automation history .*)/.exec(stdout)[1].split(' ');
   const early = orca.json(wait);
   expect((await model.request(1)).body.messages.at(-1).content).toMatch(/(^|\n)First\nSecond/);
   expect(await automation(orca, 'history', 'once')).toMatchObject([{ status: 'running' }]);
-  model.emit('answer', say('Done'));
+  reply.release();
   expect(await early).toMatchObject([{ number: 1, status: 'completed', answer: 'Done' }]);
   expect(await orca.json(wait)).toEqual(await early);
 });

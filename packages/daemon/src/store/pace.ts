@@ -1,4 +1,5 @@
 import { setImmediate as nextTick, setTimeout as pause } from 'node:timers/promises';
+import { oneAtATime } from '@orca/protocol/wait';
 
 const SLICE_MS = 2;
 const LARGE_TEXT = 1_000_000;
@@ -14,12 +15,11 @@ export type GiveWay = (length: number) => Promise<unknown>;
 
 /** The daemon has one, as it has one event loop. */
 export function createGiveWay(): GiveWay {
-  let lastInLine: Promise<unknown> = Promise.resolve();
+  const inOrder = oneAtATime();
   return (length) => {
     if (length < LARGE_TEXT) return Promise.resolve();
     // What is read in one round is sent in an immediate, so a timer has to follow that.
-    lastInLine = lastInLine.then(() => nextTick()).then(() => pause(1));
-    return lastInLine;
+    return inOrder(() => nextTick().then(() => pause(1)));
   };
 }
 
